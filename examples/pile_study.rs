@@ -8,7 +8,8 @@ use std::process::ExitCode;
 use clap::{Parser, ValueEnum};
 use geocapacity::Result;
 use geocapacity::io::soil::read_profiles;
-use geocapacity::io::table::{Format, Table, printable, write_atomically};
+use geocapacity::io::table::{Table, write_atomically};
+use geocapacity::report::table::{Format, printable};
 use geocapacity::study::pile::{Database, Selection, Simulation, Study};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 

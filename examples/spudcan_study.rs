@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use geocapacity::io::table::{Format, Table, printable, write_atomically};
+use geocapacity::io::table::{Table, write_atomically};
+use geocapacity::report::table::{Format, printable};
 use geocapacity::study::spudcan::{Study, Tests};
 use geocapacity::{Error, Result};
 use indicatif::{ProgressBar, ProgressFinish};

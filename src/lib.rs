@@ -70,10 +70,12 @@
 
 mod algebra;
 mod error;
+pub mod note;
 mod random;
 mod samples;
 pub mod split;
 mod traits;
+pub mod units;
 
 pub mod evaluate;
 pub mod learn;

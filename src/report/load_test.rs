@@ -5,8 +5,9 @@ use super::pile::amount;
 use super::plot::{self, Axis, Plot};
 use crate::Result;
 use crate::io::pile::LoadTests;
-use crate::io::table::{Heading, Results, Unit, UnitSystem};
 use crate::pile::{Davisson, LoadTest, Reading};
+use crate::report::table::{Heading, Results};
+use crate::units::{Unit, UnitSystem};
 
 /// Tests past this many are in the table of results alone.
 const MOST_SECTIONS: usize = 50;

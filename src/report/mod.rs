@@ -1,4 +1,4 @@
-//! Self-contained, printable HTML reports.
+//! Typed results as tables, and as self-contained, printable HTML reports.
 
 pub mod evaluation;
 pub mod load_test;
@@ -6,3 +6,4 @@ pub(crate) mod page;
 pub mod pile;
 pub(crate) mod plot;
 pub mod spudcan;
+pub mod table;

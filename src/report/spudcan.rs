@@ -5,9 +5,10 @@ use super::pile::amount;
 use super::plot::{self, Axis, Plot};
 use crate::Result;
 use crate::io::spudcan::{Findings, Leg, results};
-use crate::io::table::{Cell, Heading, Results, Unit, UnitSystem};
+use crate::report::table::{Cell, Heading, Results};
 use crate::soil::{Layer, Profile, Property};
 use crate::spudcan::{Assessment, Curve, Method, Recovery, Spudcan, SpudcanCase, Verdict};
+use crate::units::{Unit, UnitSystem};
 
 /// Spudcans past this many are in the summary alone.
 const MOST_LEGS: usize = 24;

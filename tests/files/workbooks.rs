@@ -2,7 +2,8 @@
 
 use std::io::{Cursor, Write};
 
-use geocapacity::io::table::{Dimension, Table};
+use geocapacity::io::table::Table;
+use geocapacity::units::Dimension;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use zip::ZipWriter;

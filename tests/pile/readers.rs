@@ -2,9 +2,11 @@
 
 use geocapacity::io::pile::{Assessor, LoadTests, Schedule, TestedPile};
 use geocapacity::io::soil::Profiles;
-use geocapacity::io::table::{Format, Table, UnitSystem};
+use geocapacity::io::table::Table;
 use geocapacity::pile::Settings;
 use geocapacity::report;
+use geocapacity::report::table::Format;
+use geocapacity::units::UnitSystem;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 

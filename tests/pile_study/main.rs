@@ -10,7 +10,8 @@ use std::fs;
 use common::{Row, Scratch, browser, csv_rows, number};
 use geocapacity::Result;
 use geocapacity::io::soil::Profiles;
-use geocapacity::io::table::{Format, Table};
+use geocapacity::io::table::Table;
+use geocapacity::report::table::Format;
 use geocapacity::study::pile::{Database, Findings, Selection, Simulation, Study};
 
 const PILES: &str = include_str!("../../examples/data/simulated-load-tests.csv");

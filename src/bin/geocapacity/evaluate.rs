@@ -29,7 +29,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    args.report.spare(args.training.inputs())?;
+    args.report.check_path(args.training.inputs())?;
     let dataset = args.training.read()?;
     let learners: Vec<&str> = args.learner.iter().map(String::as_str).collect();
     let bar = output::progress("learners", Recipe::NAMES.len());

@@ -7,7 +7,7 @@ use geocapacity::Result;
 use geocapacity::multiview::Recipe;
 
 use crate::output::{self, Output};
-use crate::saving::require_distinct;
+use crate::saving::check_outputs;
 use crate::training::{Training, tell};
 
 /// Train a model on measured records and save it
@@ -29,7 +29,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    require_distinct(&args.out, args.training.inputs())?;
+    check_outputs([&args.out], args.training.inputs())?;
     let dataset = args.training.read()?;
     tell(dataset.messages());
     let model = dataset.fit(&Recipe::named(&args.learner, args.training.seed)?)?;

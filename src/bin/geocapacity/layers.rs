@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use geocapacity::Result;
 use geocapacity::io::soil::read_profiles;
-use geocapacity::io::table::{Dimension, Unit};
 use geocapacity::soil::Water;
+use geocapacity::units::{Dimension, Unit};
 
 use crate::output::{self, Output, Units};
 

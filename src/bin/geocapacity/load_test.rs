@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use geocapacity::io::pile::{LoadTests, TestedPile};
-use geocapacity::io::table::{Dimension, Table};
+use geocapacity::io::table::Table;
+use geocapacity::units::Dimension;
 use geocapacity::{Result, report};
 
 use crate::layers::measure;
@@ -38,7 +39,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    args.report.spare([&args.curves])?;
+    args.report.check_path([&args.curves])?;
     let mut pile = TestedPile::default();
     (pile.width, pile.length, pile.axial_stiffness) =
         (args.width, args.length, args.axial_stiffness);

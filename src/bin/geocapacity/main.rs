@@ -4,6 +4,7 @@ mod evaluate;
 mod fit;
 mod layers;
 mod load_test;
+mod messages;
 mod output;
 mod pile;
 mod predict;
@@ -16,7 +17,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
-use geocapacity::io::table::printable;
+use geocapacity::report::table::printable;
 
 /// Axial capacity of driven piles and punch-through resistance of jack-up spudcans.
 #[derive(Parser)]

@@ -6,9 +6,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use geocapacity::io::model::Model;
 use geocapacity::io::pile::{Assessor, Schedule};
 use geocapacity::io::soil::read_profiles;
-use geocapacity::io::table::{Dimension, Format, Table};
+use geocapacity::io::table::Table;
 use geocapacity::pile::{Consolidation, Method, Settings};
+use geocapacity::report::table::Format;
 use geocapacity::soil::Water;
+use geocapacity::units::Dimension;
 use geocapacity::{Result, report};
 
 use crate::layers::measure;
@@ -91,7 +93,7 @@ impl Choices {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    args.report.spare([&args.piles, &args.layers].into_iter().chain(&args.model))?;
+    args.report.check_path([&args.piles, &args.layers].into_iter().chain(&args.model))?;
     let model = args.model.as_ref().map(Model::load).transpose()?;
     let assessor = Assessor::new(args.choices.settings()?)
         .methods(&args.methods)

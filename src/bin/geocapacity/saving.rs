@@ -1,5 +1,7 @@
 //! Files that a command writes.
 
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use geocapacity::io::table::write_atomically;
@@ -14,9 +16,9 @@ pub struct Report {
 }
 
 impl Report {
-    /// Refuses a report that would replace one of the `inputs`.
-    pub fn spare<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-        self.report.as_ref().map_or(Ok(()), |path| require_distinct(path, inputs))
+    /// [`check_outputs`] for the report, if one was asked for.
+    pub fn check_path<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+        check_outputs(&self.report, inputs)
     }
 
     /// Writes `page`, if a report was asked for.
@@ -25,23 +27,69 @@ impl Report {
     }
 }
 
-/// Refuses to write over a file that the command reads.
-pub fn require_distinct<'a>(
-    output: &Path,
-    inputs: impl IntoIterator<Item = &'a PathBuf>,
+/// Refuses, before any work is done, an output that cannot be written or that is the same file as
+/// an input or another output.
+pub fn check_outputs<'a, 'b>(
+    outputs: impl IntoIterator<Item = &'a PathBuf>,
+    inputs: impl IntoIterator<Item = &'b PathBuf>,
 ) -> Result<()> {
-    let is_same = |input: &Path| {
-        input == output
-            || matches!((input.canonicalize(), output.canonicalize()), (Ok(a), Ok(b)) if a == b)
-    };
-    // `book.xlsx#Piles` names a sheet of `book.xlsx`.
-    let is_sheet = |input: &Path| {
-        let name = input.to_string_lossy();
-        name.rsplit_once('#').is_some_and(|(book, _)| !input.exists() && is_same(book.as_ref()))
-    };
-    if inputs.into_iter().any(|input| is_same(input) || is_sheet(input)) {
-        let name = output.display().to_string();
-        return Err(Error::invalid(name, "is an input, and would be overwritten"));
+    let inputs: Vec<PathBuf> = inputs.into_iter().flat_map(|input| files_read(input)).collect();
+    let mut claims: Vec<Claim> = Vec::new();
+    for path in outputs {
+        let refuse = |cause| Err(Error::invalid(path.display().to_string(), cause));
+        if path.canonicalize().is_ok_and(|file| inputs.contains(&file)) {
+            return refuse("is an input, and would be overwritten");
+        }
+        let claim = Claim::on(path).map_err(|cause| Error::Io { path: path.clone(), cause })?;
+        if claim.iter().any(|claim| claims.iter().any(|other| other.file == claim.file)) {
+            return refuse("is given for two outputs, and one would overwrite the other");
+        }
+        claims.extend(claim);
     }
     Ok(())
+}
+
+/// The files behind an argument: itself, those in a folder, or the book of `book.xlsx#Piles`.
+fn files_read(input: &Path) -> Vec<PathBuf> {
+    let name = input.to_string_lossy();
+    let paths = match (fs::read_dir(input), name.rsplit_once('#')) {
+        (Ok(folder), _) => folder.flatten().map(|entry| entry.path()).collect(),
+        (_, Some((book, _))) if !input.exists() => vec![book.into()],
+        _ => vec![input.to_owned()],
+    };
+    paths.iter().filter_map(|path| path.canonicalize().ok()).collect()
+}
+
+/// An output file that exists for as long as this does, since only files that exist can be
+/// compared whatever their spelling, links and letter case.
+struct Claim {
+    file: PathBuf,
+    is_new: bool,
+}
+
+impl Claim {
+    /// `None` for a device or pipe, which is written to and never replaced.
+    fn on(path: &Path) -> io::Result<Option<Self>> {
+        let existing = fs::metadata(path).ok();
+        if existing.as_ref().is_some_and(|it| !it.is_file() && !it.is_dir()) {
+            return Ok(None);
+        }
+        if existing.as_ref().is_some_and(|it| it.permissions().readonly()) {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        File::options().append(true).create(true).open(path)?;
+        let claim = Self { file: path.canonicalize()?, is_new: existing.is_none() };
+        // The content is drafted beside the file.
+        claim.file.parent().map(tempfile::tempfile_in).transpose()?;
+        Ok(Some(claim))
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        if self.is_new {
+            // At worst an empty file stays where the output is about to go.
+            let _ = fs::remove_file(&self.file);
+        }
+    }
 }

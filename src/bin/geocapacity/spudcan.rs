@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use geocapacity::io::model::Model;
 use geocapacity::io::soil::read_profiles;
 use geocapacity::io::spudcan::{Findings, Legs};
-use geocapacity::io::table::{Format, Table};
+use geocapacity::io::table::Table;
+use geocapacity::report::table::Format;
 use geocapacity::spudcan::{Assessor, Scatter, ShearCoefficient};
 use geocapacity::{Result, report};
 
@@ -113,7 +114,7 @@ fn shear_coefficient(text: &str) -> Result<ShearCoefficient, &'static str> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    args.report.spare([&args.spudcans].into_iter().chain(&args.layers).chain(&args.model))?;
+    args.report.check_path([&args.spudcans].into_iter().chain(&args.layers).chain(&args.model))?;
     let profiles = args.layers.as_ref().map(read_profiles).transpose()?;
     let seabed_notes = profiles.as_ref().map_or(&[][..], |profiles| profiles.notes());
     output::notes(seabed_notes);

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use geocapacity::Result;
-use geocapacity::io::table::{Heading, Results};
 use geocapacity::multiview::Recipe;
+use geocapacity::report::table::{Heading, Results};
 use geocapacity::tune::{Family, Progress, Search, Tuned};
 
 use crate::output::{self, Output};
-use crate::saving::require_distinct;
+use crate::saving::check_outputs;
 use crate::training::{Training, tell};
 
 /// Search a learner's settings on validation rows split by site, and save the best model
@@ -42,7 +42,7 @@ fn family(name: String) -> Result<Family, &'static str> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    require_distinct(&args.out, args.training.inputs().chain(&args.journal))?;
+    check_outputs([&args.out].into_iter().chain(&args.journal), args.training.inputs())?;
     let (dataset, seed) = (args.training.read()?, args.training.seed);
     tell(dataset.messages());
     let search = args.journal.iter().fold(Search::new(args.trials).seed(seed), Search::journal);

@@ -12,12 +12,13 @@ use super::summaries::read_summaries;
 use crate::io::pile;
 use crate::io::soil::read_profiles;
 use crate::io::spudcan::{Leg, Legs};
-use crate::io::table::{Dimension, Header, Table};
+use crate::io::table::{Header, Table};
 use crate::multiview::Auto;
 use crate::pile::learned::{PileSummary, ProfilePhysics, SummaryPhysics};
 use crate::pile::{FeatureSet, Method, PileCase, Settings};
 use crate::spudcan::learned::SpudcanPhysics;
 use crate::spudcan::{self, Assessor, SpudcanCase, SpudcanView};
+use crate::units::Dimension;
 use crate::{Error, Result, View};
 
 /// What the rows of a training table are.

@@ -90,7 +90,10 @@ impl Dataset {
     /// Rows with an empty target are left out. An empty number takes the median of the training
     /// rows, and an empty word is a category of its own. [`messages`](Self::messages) reports each.
     pub fn read(table: &Table, target: &str, reading: &Reading) -> Result<Self> {
-        let mut messages = Messages { notes: table.notes().to_vec(), warnings: Vec::new() };
+        let mut messages = Messages {
+            notes: table.notes().iter().map(ToString::to_string).collect::<Vec<_>>(),
+            warnings: Vec::new(),
+        };
         let column = table.required_column(target)?;
         let values = usable(column, column.numbers()?)?;
         let (rows, measured): (Vec<usize>, Vec<f64>) =

@@ -8,9 +8,10 @@ use rayon::prelude::*;
 use super::findings::Findings;
 use super::{Dataset, Messages, with_unit_of};
 use crate::evaluate::{Metrics, Reliability, coverage, out_of_fold};
-use crate::io::table::{Cell, Header, Heading, Results};
+use crate::io::table::Header;
 use crate::multiview::Recipe;
 use crate::multiview::calibration::require_level;
+use crate::report::table::{Cell, Heading, Results};
 use crate::split::{Groups, Split};
 use crate::{Error, Estimate, Predictor, Regressor, Result};
 

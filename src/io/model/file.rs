@@ -8,8 +8,9 @@ use super::Dataset;
 use super::cases::Encoding;
 use super::schema::{Coding, Schema};
 use crate::error::require_at_most;
-use crate::io::table::{Heading, Results, read_bytes, write_atomically};
+use crate::io::table::{read_bytes, write_atomically};
 use crate::multiview::Ensemble;
+use crate::report::table::{Heading, Results};
 use crate::{Error, Result};
 
 const FORMAT: &str = "geocapacity model";

@@ -9,8 +9,9 @@ use super::dataset::ids;
 use super::frame::Input;
 use super::schema::{Guess, brief};
 use super::{Messages, Model};
-use crate::io::table::{Cell, Header, Heading, Results, Table};
+use crate::io::table::{Header, Table};
 use crate::multiview::calibration::{percent, require_level};
+use crate::report::table::{Cell, Heading, Results};
 use crate::{Estimate, Predictor, Result};
 
 const SIMILAR_RECORDS: usize = 3;
@@ -45,14 +46,17 @@ impl Model {
     /// file of profiles, for a model that was trained with them.
     pub fn predict(&self, table: &Table, layers: Option<&Path>, level: f64) -> Result<Predictions> {
         let (model, target) = (&self.0, Header::parse(&self.0.target));
-        let mut messages = Messages { notes: table.notes().to_vec(), warnings: Vec::new() };
+        let mut messages = Messages {
+            notes: table.notes().iter().map(ToString::to_string).collect::<Vec<_>>(),
+            warnings: Vec::new(),
+        };
         let cases = model.encoding.read_cases(table, layers, target.name(), &mut messages)?;
         let inputs = if let Cases::Plain = cases {
             let headers: Vec<Header> =
                 model.features.0.iter().map(|feature| Header::parse(&feature.name)).collect();
             let known: Vec<&str> =
                 headers.iter().map(Header::name).chain(["id", "site", target.name()]).collect();
-            messages.warnings.extend(table.unknown_columns(&known));
+            messages.warnings.extend(table.unknown_columns(&known).iter().map(ToString::to_string));
             model.features.read(table)?
         } else {
             cases.inputs().map_err(|error| table.locate(error))?

@@ -2,9 +2,10 @@
 
 use super::frame::plain;
 use crate::Result;
-use crate::io::table::{Dimension, Table, Text};
+use crate::io::table::{Table, Text};
 use crate::pile::Material;
 use crate::pile::learned::PileSummary;
+use crate::units::Dimension;
 
 const COLUMNS: [&str; 10] = [
     "id",
@@ -31,7 +32,9 @@ pub(crate) fn read_summaries(
     let perimeter = table.required_quantity("perimeter", Dimension::Length)?;
     let length = table.required_quantity("length", Dimension::Length)?;
     let mean_n = table.required_quantity("mean n", Dimension::Count)?;
-    warnings.extend(table.unknown_columns(&[&COLUMNS, others].concat()));
+    warnings.extend(
+        table.unknown_columns(&[&COLUMNS, others].concat()).iter().map(ToString::to_string),
+    );
 
     let materials = Material::ALL.map(|material| (material.name(), material));
     let answers = [

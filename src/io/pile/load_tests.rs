@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use crate::io::soil::rows_by_name;
-use crate::io::table::{Cell, Column, Dimension, Heading, Results, Table, Unit};
+use crate::io::table::{Column, Table};
 use crate::pile::{Davisson, LoadTest};
+use crate::report::table::{Cell, Heading, Results};
+use crate::units::{Dimension, Unit};
 use crate::{Error, Result};
 
 const COLUMNS: [&str; 8] =
@@ -38,7 +40,11 @@ impl LoadTests {
         let gauges = gauges(table)?;
         let names = gauges.iter().map(|gauge| gauge.header().name());
         let known: Vec<&str> = COLUMNS.into_iter().chain(names).collect();
-        let mut notes = [table.notes(), &table.unknown_columns(&known)].concat();
+        let mut notes = [table.notes(), &table.unknown_columns(&known)]
+            .concat()
+            .iter()
+            .map(ToString::to_string)
+            .collect::<Vec<_>>();
         if gauges.len() > 1 {
             notes.push(format!(
                 "{}: the settlement is the mean of {} gauges",

@@ -3,7 +3,8 @@
 //! ```
 //! use geocapacity::io::pile::{Assessor, Schedule};
 //! use geocapacity::io::soil::Profiles;
-//! use geocapacity::io::table::{Format, Table};
+//! use geocapacity::io::table::Table;
+//! use geocapacity::report::table::Format;
 //! use geocapacity::pile::Settings;
 //!
 //! let layers = b"profile,top [m],bottom [m],soil,n\nB1,0,30,sand,25\nB2,0,30,sand,12\n";

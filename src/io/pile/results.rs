@@ -1,8 +1,9 @@
 //! An assessment as tables.
 
 use super::{AssessedPile, Assessment, Borehole};
-use crate::io::table::{Cell, Heading, Results, Unit};
 use crate::pile::{Capacity, Method, Need, Plug};
+use crate::report::table::{Cell, Heading, Results};
+use crate::units::Unit;
 
 /// Columns that are left out when no row needs them.
 const OPTIONAL: [&str; 7] = [

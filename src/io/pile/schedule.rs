@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::section::{self, SectionColumns};
 use crate::error::require_at_most;
 use crate::io::soil::{Hole, Profiles};
-use crate::io::table::{Dimension, Quantity, Table, Text};
+use crate::io::table::{Quantity, Table, Text};
 use crate::pile::{DesignLoad, Pile, PileCase};
 use crate::soil::{Profile, Water};
+use crate::units::Dimension;
 use crate::{Error, Result};
 
 /// The most pairs of a pile and a profile in one assessment.
@@ -173,7 +174,11 @@ impl<'a> Reader<'a> {
             resistance_factor: table.quantity("resistance factor", Dimension::Ratio)?,
             flooded: HashMap::new(),
             copied_layers: 0,
-            notes: [table.notes(), &table.unknown_columns(&known_columns(further))].concat(),
+            notes: [table.notes(), &table.unknown_columns(&known_columns(further))]
+                .concat()
+                .iter()
+                .map(ToString::to_string)
+                .collect::<Vec<_>>(),
         })
     }
 

@@ -1,7 +1,8 @@
 //! The columns of the Piles table that describe the pile itself.
 
-use crate::io::table::{Dimension, Quantity, Table, Text};
+use crate::io::table::{Quantity, Table, Text};
 use crate::pile::{Material, Pile, PileType, Shape};
+use crate::units::Dimension;
 use crate::{Error, Result};
 
 pub(super) const COLUMNS: [&str; 9] =

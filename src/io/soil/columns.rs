@@ -1,7 +1,7 @@
 //! The Layers table's columns of values, and the wording of its `origin` column.
 
-use crate::io::table::Unit;
 use crate::soil::{Origin, Property, Value};
+use crate::units::Unit;
 
 /// Each property that has a column, with the unit it is written in.
 pub(super) const PROPERTIES: [(Property, Unit); 12] = [

@@ -7,8 +7,9 @@ use super::blows::Blows;
 use super::columns::{PROPERTIES, Unedited, unedited};
 use super::{Hole, Profiles};
 use crate::error::require_at_most;
-use crate::io::table::{Dimension, Quantity, Table, Text, Unit};
+use crate::io::table::{Quantity, Table, Text};
 use crate::soil::{Layer, Profile, Property, Soil, Water};
+use crate::units::{Dimension, Unit};
 use crate::{Error, Result};
 
 /// The most layers in one file.
@@ -31,7 +32,11 @@ pub(super) fn read(table: &Table) -> Result<Profiles> {
     require_at_most("layers", table.rows(), MAX_ROWS).map_err(|fault| table.locate(fault))?;
     let columns = Columns::of(table)?;
     let known = [&OTHER_COLUMNS[..], &PROPERTIES.map(|(property, _)| property.name())].concat();
-    let mut notes = [table.notes(), &table.unknown_columns(&known)].concat();
+    let mut notes = [table.notes(), &table.unknown_columns(&known)]
+        .concat()
+        .iter()
+        .map(ToString::to_string)
+        .collect::<Vec<_>>();
 
     let names = table.required_text("profile")?;
     let groups = rows_by_name((0..table.rows()).map(|row| names.require(row)))?;

@@ -2,8 +2,9 @@
 
 use super::Profiles;
 use super::columns::{PROPERTIES, origin_entry};
-use crate::io::table::{Cell, Heading, Results, Unit, UnitSystem};
+use crate::report::table::{Cell, Heading, Results};
 use crate::soil::{Layer, Property, Value};
+use crate::units::{Unit, UnitSystem};
 
 /// Columns that are left out when no layer needs them.
 const OPTIONAL: [&str; 9] = [

@@ -5,9 +5,10 @@ use rayon::prelude::*;
 use super::{Leg, Legs};
 use crate::error::require_at_most;
 use crate::io::model::Model;
-use crate::io::table::{Cell, Heading, Results, Unit};
 use crate::multiview::calibration::{percent, require_level};
+use crate::report::table::{Cell, Heading, Results};
 use crate::spudcan::{Assessment, Assessor, Method, Outcome, Scatter, Spudcan};
+use crate::units::Unit;
 use crate::{Estimate, Result};
 
 /// An assessment for each of some [`Legs`].

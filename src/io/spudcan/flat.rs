@@ -1,7 +1,8 @@
 //! Flat tables, with one test and its soil in each row.
 
-use crate::io::table::{Dimension, Quantity, Table};
+use crate::io::table::{Quantity, Table};
 use crate::spudcan::{SandOverClay, SpudcanCase, ThreeLayerClay};
+use crate::units::Dimension;
 use crate::{Error, Result};
 
 /// Each field of the records: its name, then the other names that its column may have.

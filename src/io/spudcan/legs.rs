@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use super::flat::{self, Flat};
 use crate::io::soil::Profiles;
-use crate::io::table::{Dimension, Quantity, Table, Text};
+use crate::io::table::{Quantity, Table, Text};
 use crate::spudcan::{Spudcan, SpudcanCase};
+use crate::units::Dimension;
 use crate::{Error, Result};
 
 const SHARED_COLUMNS: [&str; 6] = ["id", "site", "preload", "volume", "tip height", "peak"];
@@ -63,9 +64,9 @@ impl Legs {
             legs.push(Leg { id, row, profile, case });
         }
 
-        let mut notes = table.notes().to_vec();
+        let mut notes = table.notes().iter().map(ToString::to_string).collect::<Vec<_>>();
         let known = [&SHARED_COLUMNS, other_columns, &seabeds.columns()].concat();
-        notes.extend(table.unknown_columns(&known));
+        notes.extend(table.unknown_columns(&known).iter().map(ToString::to_string));
         if let Seabeds::Flat(flat) = &seabeds {
             notes.extend(flat.notes());
         }

@@ -1,7 +1,8 @@
 //! Typed access to the cells of one column.
 
 use super::number::{Written, is_missing, is_numeric};
-use super::{Dimension, Header, Table, Unit};
+use super::{Header, Table};
+use crate::units::{Dimension, Unit};
 use crate::{Error, Result};
 
 /// A column of a [`Table`], whatever it holds.

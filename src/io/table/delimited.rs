@@ -6,7 +6,6 @@ use std::io::{Read, Take};
 use csv::{Reader, ReaderBuilder, StringRecord};
 
 use super::grid::{Grid, OPENING_ROWS, Origin};
-use super::render::looks_like_formula;
 use crate::{Error, Result};
 
 /// In rising order of preference: where two fit equally, the commas are decimal commas.
@@ -86,4 +85,10 @@ fn unescaped(cell: &str) -> &str {
     let quoted = || cell.strip_prefix(' ')?.trim().strip_prefix('"')?.strip_suffix('"');
     let cell = quoted().unwrap_or(cell);
     cell.strip_prefix('\'').filter(|rest| looks_like_formula(rest)).unwrap_or(cell)
+}
+
+/// Also true of text that already has guards, so that taking one off restores any text.
+pub(crate) fn looks_like_formula(text: &str) -> bool {
+    text.trim_start_matches(|c: char| c == '\'' || c.is_whitespace())
+        .starts_with(['=', '+', '-', '@'])
 }

@@ -3,6 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use crate::error::require_at_most;
+use crate::note::Note;
 use crate::{Error, Result};
 
 pub(super) const MAX_ROWS: usize = 1_000_000;
@@ -61,7 +62,7 @@ pub(super) struct Grid {
     pub(super) cells: Vec<Span>,
     pub(super) rows: Vec<Row>,
     pub(super) merges: Vec<Merge>,
-    pub(super) notes: Vec<String>,
+    pub(super) notes: Vec<Note>,
 }
 
 impl Grid {

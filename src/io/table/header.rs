@@ -1,6 +1,6 @@
 //! A column's header, split into a name and a unit.
 
-use super::Unit;
+use crate::units::Unit;
 
 /// A header such as `width [mm]`, `Width (mm)` or `width_mm`.
 #[derive(Debug, Clone, PartialEq)]

@@ -7,21 +7,34 @@ use std::sync::OnceLock;
 use super::grid::{Grid, MAX_CELLS, OPENING_ROWS, Origin, Row, Span};
 use super::header::key;
 use super::number::is_numeric;
-use super::{Header, Table, Unit};
+use super::{Header, Table};
 use crate::error::require_at_most;
+use crate::note::{Note, NoteKind};
+use crate::units::Unit;
 use crate::{Error, Result};
+
+const TITLE_SKIPPED: NoteKind =
+    NoteKind::info("title-skipped", "row {row} is the header; the rows above it were skipped");
+const TOTAL_SKIPPED: NoteKind =
+    NoteKind::caution("total-skipped", "row {row} sums up the others and was skipped");
+const SHORT_ROW: NoteKind = NoteKind::warning(
+    "short-row",
+    "row {row} has fewer cells than the header ({count} such in all); the last count as empty",
+);
+const UNNAMED_COLUMN: NoteKind =
+    NoteKind::warning("unnamed-column", "column {column} has values but no name, and was ignored");
 
 /// A header, and the position of its column in the file.
 type Placed = (usize, Header);
 
 pub(super) fn table(grid: Grid) -> Result<Table> {
     let mut notes = grid.notes.clone();
-    let mut note = |text: String| notes.push(format!("{}: {text}", grid.file));
+    let mut note = |note: Note| notes.push(note.about(&grid.file));
 
     let position = header_position(&grid)?;
     let header_row = &grid.rows[position];
     if grid.rows[..position].iter().any(|row| !is_comment(&grid, row)) {
-        note(format!("row {} is the header; the rows above it were skipped", header_row.number));
+        note(TITLE_SKIPPED.note().with("row", header_row.number));
     }
     let mut headers = headers(&grid, header_row);
     let is_remark = |row: &Row| {
@@ -35,7 +48,7 @@ pub(super) fn table(grid: Grid) -> Result<Table> {
     }
     require_distinct(&grid, header_row, &headers)?;
     if let Some(total) = total_row(&grid, &rows) {
-        note(format!("row {} sums up the others and was skipped", total.number));
+        note(TOTAL_SKIPPED.note().with("row", total.number));
         rows.pop();
     }
     if rows.is_empty() {
@@ -150,7 +163,7 @@ fn check_lengths(
     header_row: &Row,
     headers: &[Placed],
     rows: &[&Row],
-) -> Result<Option<String>> {
+) -> Result<Option<Note>> {
     if grid.origin == Origin::Workbook {
         return Ok(None);
     }
@@ -168,24 +181,16 @@ fn check_lengths(
     }
     let named = headers.last().map_or(0, |&(column, _)| column + 1);
     let mut short = rows.iter().filter(|row| row.cells.len() < named);
-    Ok(short.next().map(|row| {
-        let others = match short.count() {
-            0 => String::new(),
-            count => format!(" (and {count} more)"),
-        };
-        format!(
-            "row {}{others} has fewer cells than the header; the last count as empty",
-            row.number
-        )
-    }))
+    let first = short.next().map(|row| SHORT_ROW.note().with("row", row.number));
+    Ok(first.map(|note| note.with("count", 1 + short.count())))
 }
 
-fn unnamed_columns(grid: &Grid, headers: &[Placed], rows: &[&Row]) -> Vec<String> {
+fn unnamed_columns(grid: &Grid, headers: &[Placed], rows: &[&Row]) -> Vec<Note> {
     let widest = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
     (0..widest)
         .filter(|column| headers.binary_search_by_key(column, |&(named, _)| named).is_err())
         .filter(|&column| rows.iter().any(|row| !grid.cell(row, column).is_empty()))
-        .map(|column| format!("column {} has values but no name, and was ignored", column + 1))
+        .map(|column| UNNAMED_COLUMN.note().with("column", column + 1))
         .collect()
 }
 

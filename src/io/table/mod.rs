@@ -1,7 +1,9 @@
-//! Tables in, from CSV and xlsx as people save them, and results out, as text, CSV or JSON.
+//! Tables in, from CSV and xlsx as people save them.
 //!
 //! ```
-//! use geocapacity::io::table::{Dimension, Format, Heading, Results, Table, Unit};
+//! use geocapacity::io::table::Table;
+//! use geocapacity::report::table::{Format, Heading, Results};
+//! use geocapacity::units::{Dimension, Unit};
 //!
 //! let table = Table::from_bytes("piles.csv", b"ID;Width (mm)\nP1;355,6\n")?;
 //! let width = table.required_quantity("width", Dimension::Length)?.require(0)?;
@@ -20,19 +22,14 @@ mod grid;
 mod header;
 mod layout;
 mod number;
-mod render;
-mod results;
 mod source;
 #[cfg(test)]
 mod tests;
-mod unit;
 mod workbook;
 
 pub use column::{Column, Quantity, Text, Values};
+pub(crate) use delimited::looks_like_formula;
 pub use file::write_atomically;
 pub(crate) use file::{decode, read_bytes};
 pub use header::Header;
-pub use render::{Format, printable};
-pub use results::{Cell, Heading, Results};
 pub use source::Table;
-pub use unit::{Dimension, Unit, UnitSystem};

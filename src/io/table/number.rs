@@ -1,7 +1,7 @@
 //! Numbers as people write them: decimal points or commas, grouped digits, a unit beside them.
 
-use super::Unit;
 use super::grid::Origin;
+use crate::units::Unit;
 
 /// A cell that holds a number.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -130,15 +130,4 @@ impl Marks {
             _ => only_point.map(|point| point == (mark == '.')),
         }
     }
-}
-
-/// `value` to so many significant digits, which hides the noise of a unit conversion.
-pub(super) fn rounded(value: f64, digits: i32) -> f64 {
-    let shift = f64::from(digits - 1) - value.abs().log10().floor();
-    // Only powers of ten up to 1e22 are exact. Whole numbers keep all their digits.
-    if !(0.0..=22.0).contains(&shift) {
-        return value;
-    }
-    let scale = 10f64.powi(shift as i32);
-    (value * scale).round() / scale
 }

@@ -6,12 +6,21 @@ use std::sync::OnceLock;
 use super::grid::{Origin, Span};
 use super::header::nearest;
 use super::number::Marks;
-use super::{Column, Dimension, Header, Quantity, Text, decode, read_bytes};
+use super::{Column, Header, Quantity, Text, decode, read_bytes};
 use super::{delimited, layout, workbook};
+use crate::note::{Note, NoteKind};
+use crate::units::Dimension;
 use crate::{Error, Result};
 
 /// Names less alike than this are not offered as what was meant.
-const LIKELY_MISSPELLING: f64 = 0.65;
+const LIKELY_MISSPELLING: f64 = 0.75;
+
+const UNKNOWN_COLUMN: NoteKind =
+    NoteKind::caution("unknown-column", "column \"{column}\" is unknown and was ignored");
+const MISSPELT_COLUMN: NoteKind = NoteKind::warning(
+    "misspelt-column",
+    "column \"{column}\" is unknown and was ignored; did you mean \"{known}\"?",
+);
 
 /// A header and at least one row of data. Every `row` argument counts the rows of data from zero,
 /// and must be below [`rows`](Self::rows); errors give the number that a spreadsheet shows.
@@ -25,7 +34,7 @@ pub struct Table {
     /// Row by row, one for each header.
     pub(super) cells: Vec<Span>,
     pub(super) row_numbers: Vec<usize>,
-    pub(super) notes: Vec<String>,
+    pub(super) notes: Vec<Note>,
     pub(super) marks: OnceLock<Marks>,
 }
 
@@ -75,7 +84,7 @@ impl Table {
     }
 
     /// What was skipped or assumed in reading, for the user to see.
-    pub fn notes(&self) -> &[String] {
+    pub fn notes(&self) -> &[Note] {
         &self.notes
     }
 
@@ -130,19 +139,18 @@ impl Table {
         Quantity::new(self.required_text(name)?, dimension)
     }
 
-    /// A warning for each column that is not among `known`, with the nearest known name.
-    pub fn unknown_columns(&self, known: &[&str]) -> Vec<String> {
+    /// A note for each column that is not among `known`, with a known name if one is close.
+    pub fn unknown_columns(&self, known: &[&str]) -> Vec<Note> {
         let parsed: Vec<Header> = known.iter().map(|name| Header::parse(name)).collect();
         let names = || known.iter().copied().chain(parsed.iter().map(Header::name));
         let warning = |header: &Header| {
-            let hint = match nearest(header.name(), known, |name| name) {
+            let note = match nearest(header.name(), known, |name| name) {
                 Some((name, likeness)) if likeness >= LIKELY_MISSPELLING => {
-                    format!("; did you mean \"{name}\"?")
+                    MISSPELT_COLUMN.note().with("known", *name)
                 }
-                Some((name, _)) => format!("; the nearest known name is \"{name}\""),
-                None => String::new(),
+                _ => UNKNOWN_COLUMN.note(),
             };
-            format!("{}: column \"{}\" is unknown and was ignored{hint}", self.file, header.text())
+            note.with("column", header.text()).about(&self.file)
         };
         let is_unknown = |header: &&Header| !names().any(|name| header.is_named(name));
         self.headers.iter().filter(is_unknown).map(warning).collect()

@@ -5,6 +5,8 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::Error;
+use crate::report::table::{Format, Heading, Results};
+use crate::units::{Dimension, Unit, UnitSystem};
 
 fn table(text: &str) -> Table {
     Table::from_bytes("t.csv", text.as_bytes()).unwrap()
@@ -119,7 +121,7 @@ fn one_bad_cell_does_not_make_a_category() {
 fn unknown_columns_and_library_errors_are_placed() {
     let table = table("title\nid,Width [mm],widht [mm]\na,1,2\n");
     let warnings = table.unknown_columns(&["id", "width", "wall"]);
-    assert!(warnings.len() == 1 && warnings[0].ends_with("did you mean \"width\"?"));
+    assert!(warnings.len() == 1 && warnings[0].to_string().ends_with("did you mean \"width\"?"));
     let error = table.locate(Error::invalid("width", "too small").at_item(0));
     assert_eq!(error.to_string(), "t.csv, row 3, column \"Width [mm]\": too small");
 }

@@ -6,13 +6,19 @@ use std::io::{self, Cursor, Read};
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Style, Xlsx};
 
 use super::grid::{Grid, MAX_COLUMNS, Merge, Origin};
-use super::number::rounded;
+use crate::note::NoteKind;
+use crate::units::rounded;
 use crate::{Error, Result};
 
 const MAX_UNPACKED_MEGABYTES: u64 = 320;
 /// Shared text and styles are held in memory whole, at many times their size in the file.
 const MAX_PART_MEGABYTES: [(&str, u64); 4] =
     [("sharedstrings.xml", 48), ("styles.xml", 4), ("workbook.xml", 4), (".rels", 4)];
+
+const SHEET_CHOSEN: NoteKind = NoteKind::info(
+    "sheet-chosen",
+    "read sheet \"{sheet}\" of {all}; to read another, add #SHEET to the file's name",
+);
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
@@ -47,8 +53,7 @@ pub(super) fn read(file: &str, bytes: &[u8], sheet: Option<&str>) -> Result<Grid
     let (name, mut grid) =
         chosen.ok_or_else(|| Error::in_file(file, None, "has no visible sheet"))?;
     if names.len() > 1 {
-        let note = format!("read sheet \"{name}\" of {listed}; name another as {file}#SHEET");
-        grid.notes.push(format!("{file}: {note}"));
+        grid.notes.push(SHEET_CHOSEN.note().with("sheet", name).with("all", listed).about(file));
     }
     Ok(grid)
 }

@@ -6,7 +6,7 @@ use askama::Template;
 use html::Html;
 
 use super::plot::Plot;
-use crate::io::table::Results;
+use crate::report::table::Results;
 use crate::{Error, Result};
 
 /// A browser labours over more, and nobody reads them; CSV has every row.
@@ -177,8 +177,8 @@ fn shortened(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::io::table::Heading;
     use crate::report::plot::Axis;
+    use crate::report::table::Heading;
 
     #[test]
     fn text_stays_text_in_every_block() {

@@ -5,9 +5,9 @@ mod working;
 use super::page::{Page, Tone};
 use super::plot::{self, Axis, Plot};
 use crate::io::pile::{AssessedPile, Assessment, Assessor, Borehole};
-use crate::io::table::{Unit, UnitSystem};
 use crate::multiview::calibration::percent;
 use crate::pile::{Method, PileCase};
+use crate::units::{Unit, UnitSystem};
 use crate::{Estimate, Result};
 
 /// Piles past this many are in the summary alone.

@@ -1,10 +1,11 @@
 //! The ground and each method's steps, laid out for a checker.
 
 use super::{amount, figures};
-use crate::io::table::{Cell, Heading, Results, Unit, UnitSystem};
 use crate::pile::{Method, PileCase, Plug, Settings, Working};
 use crate::report::page::Page;
+use crate::report::table::{Cell, Heading, Results};
 use crate::soil::{Layer, Origin, Profile, Property};
+use crate::units::{Unit, UnitSystem};
 
 pub(super) const CORRELATIONS: &str = "Missing soil values come from the SPT count: corrected N \
     by Peck, Hanson and Thornburn (1974) at the middle of the stratum, su = 6 N60 kPa and the \

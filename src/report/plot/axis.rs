@@ -5,7 +5,7 @@ use std::ops::Range;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use plotters::coord::types::RangedCoordf64;
 
-use crate::io::table::Unit;
+use crate::units::Unit;
 
 /// Values beyond these cannot be physical, and would overflow the arithmetic of ticks.
 const LARGEST: f64 = 1e100;

@@ -8,7 +8,7 @@ use super::canvas::{Canvas, Drawn, FRAME, GRID, LETTER, PIXEL, font, text_width,
 use super::legend::Legend;
 use super::marks::{Frame, Mark};
 use super::{Plot, soil_log};
-use crate::io::table::printable;
+use crate::report::table::printable;
 
 const MARGIN: i32 = 10 * PIXEL;
 /// Room for one line of text.

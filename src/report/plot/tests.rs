@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::io::table::Unit;
+use crate::units::Unit;
 
 /// The height on the page of the text element that reads `label`.
 fn height_of(svg: &str, label: &str) -> f64 {

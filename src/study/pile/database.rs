@@ -5,10 +5,11 @@ use ndarray::{Array1, Array2};
 use crate::error::require_positive;
 use crate::io::pile::read_cases;
 use crate::io::soil::Profiles;
-use crate::io::table::{Dimension, Table};
+use crate::io::table::Table;
 use crate::pile::{FeatureSet, PileCase};
 use crate::split::Groups;
 use crate::study::SIMULATED;
+use crate::units::Dimension;
 use crate::{Result, View};
 
 /// The smallest training size, under a quarter of the piles, must leave rows to validate on.

@@ -6,8 +6,8 @@ use super::partition::Partition;
 use super::protocol::COMPARISON_SET;
 use super::{Database, Selection, Study};
 use crate::evaluate::Metrics;
-use crate::io::table::{Cell, Heading, Results};
 use crate::pile::{FeatureSet, Method};
+use crate::report::table::{Cell, Heading, Results};
 use crate::tune::{Family, Point};
 
 /// The outcome of a [`Study`].

@@ -5,10 +5,11 @@ use super::findings::{Findings, Pairs, Searched};
 use super::partition::SIZES;
 use super::protocol::COMPARISON_SET;
 use crate::Result;
-use crate::io::table::{Cell, Heading, Results, Unit};
 use crate::pile::{PileCase, PileType};
 use crate::report::page::{Page, Tone};
 use crate::report::plot::{Axis, FULL, HALF, Plot, THIRD};
+use crate::report::table::{Cell, Heading, Results};
+use crate::units::Unit;
 
 /// Lower scores are drawn at this one, so that a runaway network does not flatten a figure.
 const LOWEST_R2: f64 = -0.5;

@@ -8,11 +8,13 @@ use super::ground::{Ground, scatter};
 use crate::Result;
 use crate::error::require_at_most;
 use crate::io::soil::Profiles;
-use crate::io::table::{Cell, Format, Heading, Results, Table, Unit};
+use crate::io::table::Table;
 use crate::pile::{Pile, PileType, Shape};
 use crate::random::{Generator, generator};
+use crate::report::table::{Cell, Format, Heading, Results};
 use crate::soil::Soil;
 use crate::study::SIMULATED;
+use crate::units::Unit;
 
 const MOST_PILES: usize = 20_000;
 

@@ -1,9 +1,10 @@
 //! The tests that the study learns from.
 
 use crate::io::spudcan::Legs;
-use crate::io::table::{Dimension, Table};
+use crate::io::table::Table;
 use crate::spudcan::{SpudcanCase, SpudcanView};
 use crate::study::SIMULATED;
+use crate::units::Dimension;
 use crate::{Error, Result, View};
 
 /// Fewer would leave the smallest part of Table 6 with one row.

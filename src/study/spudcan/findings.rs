@@ -7,7 +7,7 @@ use super::paper::{Experiment, Rows, TABLE_5_REMARK};
 use super::simulation::{CLAY_METHOD, SAND_METHOD};
 use super::{Study, Tests};
 use crate::evaluate::Metrics;
-use crate::io::table::{Cell, Heading, Results};
+use crate::report::table::{Cell, Heading, Results};
 use crate::spudcan::Method;
 
 /// One model's predictions for every test row of a [`Run`].

@@ -5,9 +5,10 @@ use super::findings::{Findings, OVER_SEEDS, Outcome, Series, numbered, scores};
 use super::paper::{Rows, TABLE_5_REMARK};
 use super::protocol::SETTINGS;
 use crate::Result;
-use crate::io::table::{Heading, Results, Unit};
 use crate::report::page::{Page, Tone};
 use crate::report::plot::{self, Axis, Plot};
+use crate::report::table::{Heading, Results};
+use crate::units::Unit;
 
 impl Findings {
     /// A self-contained page with every table and figure.

@@ -5,8 +5,9 @@ use rand_distr::StandardNormal;
 
 use super::Tests;
 use crate::Result;
-use crate::io::table::{Cell, Format, Heading, Results, Table};
+use crate::io::table::Table;
 use crate::random::{Generator, generator};
+use crate::report::table::{Cell, Format, Heading, Results};
 use crate::spudcan::{Assessor, Method, SandOverClay, ThreeLayerClay};
 use crate::study::SIMULATED;
 

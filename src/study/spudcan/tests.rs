@@ -2,7 +2,8 @@ use super::design::{self, Group, random_group};
 use super::findings::numbered;
 use super::protocol::predict;
 use super::*;
-use crate::io::table::{Format, Table};
+use crate::io::table::Table;
+use crate::report::table::Format;
 use crate::spudcan::SpudcanView;
 
 /// Each group as "training/test" or "training/ridge/test", with the samples' digits run together.

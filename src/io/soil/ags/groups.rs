@@ -6,7 +6,7 @@ use std::rc::Rc;
 use csv::StringRecord;
 
 use crate::error::require_at_most;
-use crate::io::table::Unit;
+use crate::units::Unit;
 use crate::{Error, Result};
 
 const MAX_ROWS: usize = 500_000;

@@ -9,10 +9,11 @@ use ndarray::{Array1, Array2, Axis};
 use super::{BuiltIn, MODEL, inputs, is_steel};
 use crate::evaluate::{Metrics, cross_validate};
 use crate::io::model::read_summaries;
-use crate::io::table::{Dimension, Table};
+use crate::io::table::Table;
 use crate::learn::power_law::{Factor, PowerLaw};
 use crate::multiview::calibration::Calibration;
 use crate::split::Groups;
+use crate::units::Dimension;
 use crate::{Result, Samples};
 
 const SOURCE: &str = "Fitted to 207 records of FHWA's Deep Foundation Load Test Database v2, as compiled by \

@@ -1,9 +1,12 @@
 //! A table of results, before it takes a format.
 
+mod render;
+
 use std::borrow::Cow;
 
-use super::number::rounded;
-use super::{Unit, UnitSystem};
+pub use render::{Format, printable};
+
+use crate::units::{Unit, UnitSystem, rounded};
 
 /// One value in a table of results.
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -71,7 +74,7 @@ impl<T: Into<Cell>> From<Option<T>> for Cell {
 pub struct Heading {
     name: String,
     unit: Option<Unit>,
-    pub(super) decimals: Option<usize>,
+    decimals: Option<usize>,
     exact: bool,
 }
 
@@ -106,12 +109,12 @@ impl Heading {
     }
 
     /// `number` in the unit shown; never a negative zero.
-    pub(super) fn shown(&self, number: f64) -> f64 {
+    fn shown(&self, number: f64) -> f64 {
         self.unit.map_or(number, |unit| unit.express(number)) + 0.0
     }
 
     /// `number` as CSV and JSON have it.
-    pub(super) fn stored(&self, number: f64) -> f64 {
+    fn stored(&self, number: f64) -> f64 {
         let shown = self.shown(number);
         if !self.exact {
             return rounded(shown, 10);

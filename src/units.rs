@@ -61,7 +61,8 @@ impl Dimension {
     }
 
     /// The symbols of its units, for a message.
-    pub(super) fn symbols(self) -> String {
+    #[cfg(feature = "cli")]
+    pub(crate) fn symbols(self) -> String {
         let units = UNITS.iter().filter(|unit| unit.dimension() == self);
         units.map(|unit| unit.symbol()).collect::<Vec<_>>().join(", ")
     }
@@ -268,6 +269,18 @@ impl<'de> Deserialize<'de> for Unit {
         let symbol = String::deserialize(deserializer)?;
         Self::parse(&symbol).ok_or_else(|| de::Error::custom(format!("unknown unit {symbol:?}")))
     }
+}
+
+/// `value` to so many significant digits, which hides the noise of a unit conversion.
+#[cfg(feature = "cli")]
+pub(crate) fn rounded(value: f64, digits: i32) -> f64 {
+    let shift = f64::from(digits - 1) - value.abs().log10().floor();
+    // Only powers of ten up to 1e22 are exact. Whole numbers keep all their digits.
+    if !(0.0..=22.0).contains(&shift) {
+        return value;
+    }
+    let scale = 10f64.powi(shift as i32);
+    (value * scale).round() / scale
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::str::FromStr;
 
 use super::{Cell, Heading, Results};
+use crate::io::table::looks_like_formula;
 use crate::{Error, Result};
 
 /// How results are written.
@@ -16,7 +17,7 @@ pub enum Format {
     #[default]
     Table,
     /// Comma-separated values. Text that a spreadsheet would run as a formula gets a leading `'`,
-    /// which [`Table`](super::Table) takes off again.
+    /// which [`Table`](crate::io::table::Table) takes off again.
     Csv,
     /// An array with one object for each row, keyed by the headers of the CSV.
     Json,
@@ -41,12 +42,6 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         true => text.replace(char::is_control, " ").into(),
         false => text.into(),
     }
-}
-
-/// Also true of text that already has guards, so that taking one off restores any text.
-pub(super) fn looks_like_formula(text: &str) -> bool {
-    text.trim_start_matches(|c: char| c == '\'' || c.is_whitespace())
-        .starts_with(['=', '+', '-', '@'])
 }
 
 /// How one column is shown to people.
