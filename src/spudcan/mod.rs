@@ -21,12 +21,15 @@
 
 mod assessor;
 mod case;
+#[allow(dead_code)]
+pub(crate) mod clay;
 mod curve;
 mod ground;
 pub mod learned;
 mod methods;
 mod records;
 mod scatter;
+pub(crate) mod strength;
 #[cfg(test)]
 mod tests;
 mod verdict;
@@ -38,5 +41,6 @@ pub use curve::{Curve, Mechanism, Peak, Point, Recovery};
 pub use methods::{Method, ShearCoefficient};
 pub use records::{SandOverClay, ThreeLayerClay};
 pub use scatter::Scatter;
+pub use strength::{ClayBed, StrengthProfile};
 pub use verdict::{Assessment, Outcome, Verdict};
 pub use views::SpudcanView;
