@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::common::{Scratch, run};
+use crate::common::{Scratch, number, run};
 
 const PILES: &str = include_str!("../../examples/data/piles.csv");
 const LAYERS: &str = include_str!("../../examples/data/layers.csv");
@@ -88,6 +88,57 @@ fn an_error_cell_and_a_formula_without_a_value_are_no_numbers() {
     assert!(with("<c><f>1+1</f></c>").contains("no saved value"));
 }
 
+/// The right values are those of the same input written plainly.
+#[test]
+fn text_numbers_formulas_and_formats_give_what_the_plain_file_gives() {
+    let path = |name: &str| format!("tests/fixtures/faults/workbooks/{name}");
+    let pile = |piles: &str, layers: &str| {
+        run(&[
+            "pile",
+            &path(piles),
+            "--layers",
+            &path(layers),
+            "--methods",
+            "api",
+            "--format",
+            "csv",
+        ])
+    };
+    let capacity = |piles, layers| number(&pile(piles, layers).rows()[0], "total [kN]").round();
+    assert_eq!(capacity("pile.csv", "padded-format.xlsx"), 279.0);
+    assert_eq!(capacity("calculated-formula.xlsx", "sand.csv"), 348.0);
+    pile("uncalculated-formula.xlsx", "sand.csv").refused(&["row 2", "no saved value"]);
+    assert!(pile("hidden-row.xlsx", "sand.csv").ok().stderr.contains("row 3 is hidden"));
+    let [book, plain] = ["text-thousands.xlsx", "text-thousands.csv"]
+        .map(|piles| pile(piles, "two-layers.csv").ok().stdout);
+    assert_eq!(book, plain);
+}
+
+#[test]
+fn only_typed_cells_show_which_mark_is_decimal() {
+    let typed = |text| format!("<c t=\"inlineStr\"><is><t>{text}</t></is></c>");
+    let sheet = |x: &str, y: &str| format!("{}<row>{x}{y}</row>", rows_of("x [m],y"));
+    let read = |rows: String| {
+        let table = Table::from_bytes("t.xlsx", &workbook(&[("Sheet1", &rows, 1)])).unwrap();
+        table.required_quantity("x", Dimension::Length).unwrap().require(0).unwrap()
+    };
+    assert_eq!(read(sheet("<c><v>1.125</v></c>", &typed("2,5"))), 1.125);
+    assert_eq!(read(sheet(&typed("1.125"), &typed("2,5"))), 1125.0);
+    assert_eq!(read(sheet(&typed("1,125"), &typed("2,5"))), 1.125);
+    assert_eq!(read(sheet(&typed("1.125"), &typed("2.5"))), 1.125);
+    assert!(refusal(&sheet(&typed("1.125"), "<c><v>2.5</v></c>")).contains("ambiguous"));
+}
+
+#[test]
+fn workbooks_of_other_formats_are_named() {
+    let mut ods = ZipWriter::new(Cursor::new(Vec::new()));
+    ods.start_file("content.xml", SimpleFileOptions::default()).unwrap();
+    let ods = ods.finish().unwrap().into_inner();
+    for (bytes, format) in [(&ods[..], ".ods"), (b"\xd0\xcf\x11\xe0\xa1\xb1", ".xls ")] {
+        assert!(Table::from_bytes("t", bytes).unwrap_err().to_string().contains(format));
+    }
+}
+
 /// Only Linux enforces the cap on memory.
 #[test]
 #[cfg(target_os = "linux")]
@@ -101,6 +152,8 @@ fn files_past_the_limits_are_refused_within_a_gigabyte() {
     };
     let megabyte = " ".repeat(1 << 20);
     refused(&scratch.file("packed.xlsx", workbook(&[("Sheet1", &megabyte, 1500)])), "unpacks");
+    let nested = "<a>".repeat(1 << 18);
+    refused(&scratch.file("nested.xlsx", workbook(&[("Sheet1", &nested, 100)])), "nested");
     let far = "<row r=\"1\"><c r=\"XFD1\"><v>1</v></c></row>";
     refused(&scratch.file("wide.xlsx", workbook(&[("Sheet1", far, 1)])), "columns");
     let huge = scratch.path("huge.csv");

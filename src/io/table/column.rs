@@ -1,9 +1,71 @@
 //! Typed access to the cells of one column.
 
+use super::grid::Span;
+use super::header::Header;
 use super::number::{Written, is_missing, is_numeric};
-use super::{Header, Table};
+use super::source::Table;
 use crate::units::{Dimension, Unit};
 use crate::{Error, Result};
+
+impl Table {
+    /// Every column, from left to right.
+    pub fn columns(&self) -> impl ExactSizeIterator<Item = Column<'_>> {
+        (0..self.headers.len()).map(|index| Column { table: self, index })
+    }
+
+    /// The column `name`, whatever its letter case, spacing and unit. `name` may carry a unit,
+    /// which matters only where two columns differ in nothing else.
+    ///
+    /// # Errors
+    /// If two columns have the name.
+    pub fn column(&self, name: &str) -> Result<Option<Column<'_>>> {
+        Ok(self.position(name)?.map(|index| Column { table: self, index }))
+    }
+
+    /// As [`column`](Self::column), but its absence is an error that names the nearest column.
+    ///
+    /// # Errors
+    /// If no column has the name, or two do.
+    pub fn required_column(&self, name: &str) -> Result<Column<'_>> {
+        self.column(name)?.ok_or_else(|| self.missing_column(name))
+    }
+
+    /// A column of text that may be absent.
+    ///
+    /// # Errors
+    /// If two columns have the name.
+    pub fn text<'a>(&'a self, name: &'a str) -> Result<Text<'a>> {
+        Ok(Text { table: self, name, column: self.column(name)? })
+    }
+
+    /// A column of text that must be present.
+    ///
+    /// # Errors
+    /// If no column has the name, or two do.
+    pub fn required_text<'a>(&'a self, name: &'a str) -> Result<Text<'a>> {
+        Ok(Text { table: self, name, column: Some(self.required_column(name)?) })
+    }
+
+    /// A column of numbers that may be absent. If present, its unit must be of `dimension`.
+    ///
+    /// # Errors
+    /// If two columns have the name, or its unit is missing or of another kind.
+    pub fn quantity<'a>(&'a self, name: &'a str, dimension: Dimension) -> Result<Quantity<'a>> {
+        Quantity::new(self.text(name)?, dimension)
+    }
+
+    /// A column of numbers that must be present, with a unit of `dimension`.
+    ///
+    /// # Errors
+    /// As for [`quantity`](Self::quantity), and if no column has the name.
+    pub fn required_quantity<'a>(
+        &'a self,
+        name: &'a str,
+        dimension: Dimension,
+    ) -> Result<Quantity<'a>> {
+        Quantity::new(self.required_text(name)?, dimension)
+    }
+}
 
 /// A column of a [`Table`], whatever it holds.
 #[derive(Debug, Clone, Copy)]
@@ -23,10 +85,6 @@ pub enum Values {
 }
 
 impl<'a> Column<'a> {
-    pub(super) fn new(table: &'a Table, index: usize) -> Self {
-        Self { table, index }
-    }
-
     /// Its name and unit.
     pub fn header(&self) -> &'a Header {
         &self.table.headers[self.index]
@@ -39,10 +97,17 @@ impl<'a> Column<'a> {
 
     /// The text of a cell, without the spaces around it.
     pub fn text(&self, row: usize) -> &'a str {
-        self.table.cells[row * self.table.headers.len() + self.index].of(&self.table.text)
+        self.span(row).of(&self.table.text)
+    }
+
+    fn span(&self, row: usize) -> Span {
+        self.table.cells[row * self.table.headers.len() + self.index]
     }
 
     /// The number in a cell, in the header's own unit; `None` if it is empty, `-` or `n/a`.
+    ///
+    /// # Errors
+    /// If the cell is no number, or could be either of two.
     pub fn number(&self, row: usize) -> Result<Option<f64>> {
         let text = self.text(row);
         if let Some(written) = Written::parse(text) {
@@ -64,12 +129,18 @@ impl<'a> Column<'a> {
     }
 
     /// [`number`](Self::number) for every row.
+    ///
+    /// # Errors
+    /// That of the first faulty cell.
     pub fn numbers(&self) -> Result<Vec<Option<f64>>> {
         (0..self.table.rows()).map(|row| self.number(row)).collect()
     }
 
     /// Numbers if the header has a unit or at least half of the filled cells are numbers, so that
     /// a slip of the finger is an error and never makes a category.
+    ///
+    /// # Errors
+    /// That of the first faulty cell in a column of numbers.
     pub fn values(&self) -> Result<Values> {
         self.numbers().map(Values::Numbers).or_else(|error| {
             let filled = || (0..self.table.rows()).map(|r| self.text(r)).filter(|t| !is_missing(t));
@@ -81,22 +152,18 @@ impl<'a> Column<'a> {
 
     /// An error that names the file, `row` and this column.
     pub fn error(&self, row: usize, cause: impl Into<String>) -> Error {
-        self.error_at(self.table.row_number(row), cause.into())
+        self.header().error(&self.table.file, self.table.row_number(row), cause)
     }
 
     /// An error that names the file and this column's header.
     pub fn header_error(&self, cause: impl Into<String>) -> Error {
-        self.error_at(self.table.header_row, cause.into())
-    }
-
-    fn error_at(&self, row_number: usize, cause: String) -> Error {
-        let (file, column) = (self.table.file.clone(), Some(self.header().text().into()));
-        Error::File { file, row: Some(row_number), column, cause }
+        self.header().error(&self.table.file, self.table.header_row, cause)
     }
 
     fn resolve(&self, row: usize, written: Written) -> Result<f64> {
         match written {
             Written::Clear { value, .. } => Ok(value),
+            Written::Ambiguous { as_decimal, .. } if self.span(row).is_number => Ok(as_decimal),
             Written::Ambiguous { mark, as_decimal, as_grouped } => {
                 let is_decimal = self.table.marks().is_decimal(mark, self.table.origin);
                 is_decimal.map(|is| if is { as_decimal } else { as_grouped }).ok_or_else(|| {
@@ -115,9 +182,9 @@ impl<'a> Column<'a> {
 /// A named column of text. One that is absent reads as empty in every row.
 #[derive(Debug, Clone, Copy)]
 pub struct Text<'a> {
-    pub(super) table: &'a Table,
-    pub(super) name: &'a str,
-    pub(super) column: Option<Column<'a>>,
+    table: &'a Table,
+    name: &'a str,
+    column: Option<Column<'a>>,
 }
 
 impl<'a> Text<'a> {
@@ -132,6 +199,9 @@ impl<'a> Text<'a> {
     }
 
     /// The text in `row`, which must not be empty.
+    ///
+    /// # Errors
+    /// If the cell is empty or the column absent.
     pub fn require(&self, row: usize) -> Result<&'a str> {
         self.get(row).ok_or_else(|| self.lacking(row))
     }
@@ -152,7 +222,7 @@ pub struct Quantity<'a> {
 }
 
 impl<'a> Quantity<'a> {
-    pub(super) fn new(cells: Text<'a>, dimension: Dimension) -> Result<Self> {
+    fn new(cells: Text<'a>, dimension: Dimension) -> Result<Self> {
         let api_unit = dimension.api_unit();
         let Some(column) = cells.column else { return Ok(Self { cells, unit: api_unit }) };
         let header = column.header();
@@ -179,6 +249,9 @@ impl<'a> Quantity<'a> {
     }
 
     /// The value in `row`, if any.
+    ///
+    /// # Errors
+    /// As for [`Column::number`].
     pub fn get(&self, row: usize) -> Result<Option<f64>> {
         let Some(column) = self.cells.column else { return Ok(None) };
         match column.number(row)?.map(|value| self.unit.to_api(value)) {
@@ -188,6 +261,9 @@ impl<'a> Quantity<'a> {
     }
 
     /// The value in `row`, which must have one.
+    ///
+    /// # Errors
+    /// As for [`get`](Self::get), and if there is no value.
     pub fn require(&self, row: usize) -> Result<f64> {
         self.get(row)?.ok_or_else(|| self.cells.lacking(row))
     }

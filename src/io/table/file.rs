@@ -31,15 +31,16 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 
 /// Text from UTF-8, UTF-16 with its byte-order mark, or a legacy encoding.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    // The detector is slow, and a megabyte from the first byte beyond ASCII tells it enough.
-    let rest = &bytes[encoding_rs::Encoding::ascii_valid_up_to(bytes).saturating_sub(16)..];
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&rest[..rest.len().min(1 << 20)], rest.len() <= 1 << 20);
+    detector.feed(bytes, true);
     // Without the Western hint, Windows-1252 "kN/m³" is read as "kN/mł".
     detector.guess(Some(b"uk"), Utf8Detection::Allow).decode(bytes).0
 }
 
 /// Writes `content` to `path`. On any failure an existing file stays as it was.
+///
+/// # Errors
+/// [`Error::Io`] if the file cannot be written.
 pub fn write_atomically(path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Result<()> {
     replace(path.as_ref(), content.as_ref()).map_err(|cause| Error::io(path.as_ref(), cause))
 }

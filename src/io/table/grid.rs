@@ -19,16 +19,18 @@ pub(super) const OPENING_ROWS: usize = 50;
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Span {
     start: u32,
-    end: u32,
+    length: u16,
+    /// A workbook stored it as a number, so its text is ours, with a decimal point.
+    pub(super) is_number: bool,
 }
 
 impl Span {
     pub(super) fn of(self, text: &str) -> &str {
-        &text[self.start as usize..self.end as usize]
+        &text[self.start as usize..][..self.length.into()]
     }
 
     pub(super) fn is_empty(self) -> bool {
-        self.start == self.end
+        self.length == 0
     }
 }
 
@@ -88,7 +90,14 @@ impl Grid {
             .map_err(|cause| Error::in_file(&self.file, Some(number), cause))?;
         let start = self.text.len() as u32;
         self.text.push_str(cell);
-        self.cells.push(Span { start, end: self.text.len() as u32 });
+        self.cells.push(Span { start, length: cell.len() as u16, is_number: false });
+        Ok(())
+    }
+
+    /// As [`push`](Self::push), for a cell that a workbook stored as a number.
+    pub(super) fn push_number(&mut self, number: usize, cell: &str) -> Result<()> {
+        self.push(number, cell)?;
+        self.cells.last_mut().into_iter().for_each(|span| span.is_number = true);
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! A column's header, split into a name and a unit.
 
+use crate::Error;
 use crate::units::Unit;
 
 /// A header such as `width [mm]`, `Width (mm)` or `width_mm`.
@@ -49,6 +50,12 @@ impl Header {
     /// Whether this is the column `name`, whatever the letter case and spacing.
     pub fn is_named(&self, name: &str) -> bool {
         key(&self.name) == key(name)
+    }
+
+    /// An error in this column of `file`, at the row that a spreadsheet numbers so.
+    pub(super) fn error(&self, file: &str, row_number: usize, cause: impl Into<String>) -> Error {
+        let column = Some(self.text.clone());
+        Error::File { file: file.into(), row: Some(row_number), column, cause: cause.into() }
     }
 
     pub(super) fn has_unit_of(&self, other: &Self) -> bool {

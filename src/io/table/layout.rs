@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use super::grid::{Grid, MAX_CELLS, OPENING_ROWS, Origin, Row, Span};
-use super::header::key;
+use super::header::{Header, key};
 use super::number::is_numeric;
-use super::{Header, Table};
+use super::source::Table;
 use crate::error::require_at_most;
 use crate::note::{Note, NoteKind};
 use crate::units::Unit;
@@ -127,7 +127,7 @@ fn take_units(grid: &Grid, row: &Row, next: &Row, headers: &mut [Placed]) -> Res
             *header = joined;
         } else if !header.has_unit_of(&joined) {
             let cause = format!("the unit \"{unit}\" differs from the one in the header");
-            return Err(cell_error(grid, row, header, cause));
+            return Err(header.error(&grid.file, row.number, cause));
         }
     }
     Ok(true)
@@ -138,7 +138,7 @@ fn require_distinct(grid: &Grid, row: &Row, headers: &[Placed]) -> Result<()> {
     for (_, header) in headers {
         let unit = header.unit().map(Unit::symbol).or(header.unit_text());
         if !seen.insert((key(header.name()), unit)) {
-            return Err(cell_error(grid, row, header, "two columns have this name".into()));
+            return Err(header.error(&grid.file, row.number, "two columns have this name"));
         }
     }
     Ok(())
@@ -213,9 +213,4 @@ fn fill_merged(grid: &Grid, headers: &[Placed], row_numbers: &[usize], cells: &m
             *cell = value;
         }
     }
-}
-
-fn cell_error(grid: &Grid, row: &Row, header: &Header, cause: String) -> Error {
-    let column = Some(header.text().to_owned());
-    Error::File { file: grid.file.clone(), row: Some(row.number), column, cause }
 }

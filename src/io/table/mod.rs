@@ -2,16 +2,11 @@
 //!
 //! ```
 //! use geocapacity::io::table::Table;
-//! use geocapacity::report::table::{Format, Heading, Results};
-//! use geocapacity::units::{Dimension, Unit};
+//! use geocapacity::units::Dimension;
 //!
 //! let table = Table::from_bytes("piles.csv", b"ID;Width (mm)\nP1;355,6\n")?;
 //! let width = table.required_quantity("width", Dimension::Length)?.require(0)?;
 //! assert!((width - 0.3556).abs() < 1e-12);
-//!
-//! let mut results = Results::new([Heading::new("id"), Heading::quantity("width", Unit::IN)]);
-//! results.push([table.required_text("id")?.require(0)?.into(), width.into()]);
-//! assert_eq!(results.render(Format::Csv), "id,width [in]\nP1,14\n");
 //! # Ok::<(), geocapacity::Error>(())
 //! ```
 
@@ -22,9 +17,9 @@ mod grid;
 mod header;
 mod layout;
 mod number;
+mod open;
+mod package;
 mod source;
-#[cfg(test)]
-mod tests;
 mod workbook;
 
 pub use column::{Column, Quantity, Text, Values};

@@ -123,8 +123,6 @@ impl Marks {
     pub(super) fn is_decimal(self, mark: char, origin: Origin) -> Option<bool> {
         let only_point = (self.point != self.comma).then_some(self.point);
         match (mark, origin) {
-            // Its true numbers are written here with points, and say nothing of its text cells.
-            (_, Origin::Workbook) => (mark == '.').then_some(true),
             ('.', Origin::Delimited(b',')) => (only_point != Some(false)).then_some(true),
             (',', Origin::Delimited(b';')) => (only_point == Some(false)).then_some(true),
             _ => only_point.map(|point| point == (mark == '.')),

@@ -1,15 +1,11 @@
 //! A table that was read, and the errors that point into it.
 
-use std::path::Path;
 use std::sync::OnceLock;
 
 use super::grid::{Origin, Span};
-use super::header::nearest;
+use super::header::{Header, nearest};
 use super::number::Marks;
-use super::{Column, Header, Quantity, Text, decode, read_bytes};
-use super::{delimited, layout, workbook};
 use crate::note::{Note, NoteKind};
-use crate::units::Dimension;
 use crate::{Error, Result};
 
 /// Names less alike than this are not offered as what was meant.
@@ -39,35 +35,6 @@ pub struct Table {
 }
 
 impl Table {
-    /// Reads a CSV or xlsx file, told apart by content. `book.xlsx#Layers` names a sheet.
-    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        let (path, file) = (path.as_ref(), path.as_ref().display().to_string());
-        match file.rsplit_once('#') {
-            Some((book, sheet)) if !path.exists() && Path::new(book).is_file() => {
-                layout::table(workbook::read(&file, &read_bytes(book.as_ref())?, Some(sheet))?)
-            }
-            _ => Self::from_bytes(&file, &read_bytes(path)?),
-        }
-    }
-
-    /// Reads the content of a CSV or xlsx file; `file` is its name in messages.
-    pub fn from_bytes(file: &str, bytes: &[u8]) -> Result<Self> {
-        let refuse = |cause| Err(Error::in_file(file, None, cause));
-        if bytes.starts_with(b"PK\x03\x04") {
-            return layout::table(workbook::read(file, bytes, None)?);
-        }
-        if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return refuse(
-                "is an old .xls or a password-protected workbook; save it as xlsx or CSV",
-            );
-        }
-        let text = decode(bytes);
-        if text.bytes().take(64).filter(|&byte| byte == 0).count() > 4 {
-            return refuse("is not text, or is UTF-16 without its mark; save it as xlsx or CSV");
-        }
-        layout::table(delimited::read(file, &text)?)
-    }
-
     /// The file, as the user named it.
     pub fn file(&self) -> &str {
         &self.file
@@ -86,57 +53,6 @@ impl Table {
     /// What was skipped or assumed in reading, for the user to see.
     pub fn notes(&self) -> &[Note] {
         &self.notes
-    }
-
-    /// Every column, from left to right.
-    pub fn columns(&self) -> impl ExactSizeIterator<Item = Column<'_>> {
-        (0..self.headers.len()).map(|index| Column::new(self, index))
-    }
-
-    /// The column `name`, whatever its letter case, spacing and unit. `name` may carry a unit,
-    /// which matters only where two columns differ in nothing else.
-    pub fn column(&self, name: &str) -> Result<Option<Column<'_>>> {
-        let wanted = Header::parse(name);
-        let named = |name| self.columns().filter(move |column| column.header().is_named(name));
-        let mut found: Vec<_> = named(name).collect();
-        if found.is_empty() {
-            found.extend(named(wanted.name()));
-        }
-        let [first, second, ..] = found[..] else { return Ok(found.pop()) };
-        let exact = found.into_iter().find(|column| column.header().has_unit_of(&wanted));
-        exact.filter(|_| wanted.unit_text().is_some()).map(Some).ok_or_else(|| {
-            let other = first.header().text();
-            second.header_error(format!("gives the same quantity as \"{other}\"; keep one"))
-        })
-    }
-
-    /// As [`column`](Self::column), but its absence is an error that names the nearest column.
-    pub fn required_column(&self, name: &str) -> Result<Column<'_>> {
-        self.column(name)?.ok_or_else(|| self.missing_column(name))
-    }
-
-    /// A column of text that may be absent.
-    pub fn text<'a>(&'a self, name: &'a str) -> Result<Text<'a>> {
-        Ok(Text { table: self, name, column: self.column(name)? })
-    }
-
-    /// A column of text that must be present.
-    pub fn required_text<'a>(&'a self, name: &'a str) -> Result<Text<'a>> {
-        Ok(Text { table: self, name, column: Some(self.required_column(name)?) })
-    }
-
-    /// A column of numbers that may be absent. If present, its unit must be of `dimension`.
-    pub fn quantity<'a>(&'a self, name: &'a str, dimension: Dimension) -> Result<Quantity<'a>> {
-        Quantity::new(self.text(name)?, dimension)
-    }
-
-    /// A column of numbers that must be present, with a unit of `dimension`.
-    pub fn required_quantity<'a>(
-        &'a self,
-        name: &'a str,
-        dimension: Dimension,
-    ) -> Result<Quantity<'a>> {
-        Quantity::new(self.required_text(name)?, dimension)
     }
 
     /// A note for each column that is not among `known`, with a known name if one is close.
@@ -158,8 +74,8 @@ impl Table {
 
     /// An error that names this file and, where given, a row and the column `name`.
     pub fn error(&self, row: Option<usize>, name: Option<&str>, cause: impl Into<String>) -> Error {
-        let header = |name: &str| match self.column(name) {
-            Ok(Some(column)) => column.header().text().to_owned(),
+        let header = |name: &str| match self.position(name) {
+            Ok(Some(index)) => self.headers[index].text().to_owned(),
             _ => name.to_owned(),
         };
         Error::File {
@@ -187,11 +103,29 @@ impl Table {
     fn place(&self, row: Option<usize>, error: Error) -> Error {
         match error {
             Error::File { .. } | Error::Io { .. } => error,
-            Error::Invalid { field, cause } if matches!(self.column(&field), Ok(Some(_))) => {
+            Error::Invalid { field, cause } if matches!(self.position(&field), Ok(Some(_))) => {
                 self.error(row, Some(&field), cause)
             }
             error => self.error(row, None, error.to_string()),
         }
+    }
+
+    /// Where the column `name` is among the headers.
+    pub(super) fn position(&self, name: &str) -> Result<Option<usize>> {
+        let wanted = Header::parse(name);
+        let named =
+            |name| (0..self.headers.len()).filter(move |&at| self.headers[at].is_named(name));
+        let mut found: Vec<_> = named(name).collect();
+        if found.is_empty() {
+            found.extend(named(wanted.name()));
+        }
+        let [first, second, ..] = found[..] else { return Ok(found.pop()) };
+        let exact = found.into_iter().find(|&at| self.headers[at].has_unit_of(&wanted));
+        exact.filter(|_| wanted.unit_text().is_some()).map(Some).ok_or_else(|| {
+            let cause =
+                format!("gives the same quantity as \"{}\"; keep one", self.headers[first].text());
+            self.headers[second].error(&self.file, self.header_row, cause)
+        })
     }
 
     pub(super) fn missing_column(&self, name: &str) -> Error {
@@ -208,6 +142,7 @@ impl Table {
     }
 
     pub(super) fn marks(&self) -> Marks {
-        *self.marks.get_or_init(|| Marks::shown_by(self.cells.iter().map(|c| c.of(&self.text))))
+        let typed = self.cells.iter().filter(|cell| !cell.is_number);
+        *self.marks.get_or_init(|| Marks::shown_by(typed.map(|cell| cell.of(&self.text))))
     }
 }

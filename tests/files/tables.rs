@@ -1,18 +1,17 @@
 //! Reading and writing text tables. Expected values are read off the input by eye.
 
+use geocapacity::Error;
+use geocapacity::io::table::{Header, Table, Values, write_atomically};
+use geocapacity::report::table::{Format, Heading, Results};
+use geocapacity::units::{Dimension, Unit, UnitSystem};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-
-use super::*;
-use crate::Error;
-use crate::report::table::{Format, Heading, Results};
-use crate::units::{Dimension, Unit, UnitSystem};
 
 fn table(text: &str) -> Table {
     Table::from_bytes("t.csv", text.as_bytes()).unwrap()
 }
 
-fn loads(bytes: &[u8]) -> crate::Result<Vec<f64>> {
+fn loads(bytes: &[u8]) -> geocapacity::Result<Vec<f64>> {
     let table = Table::from_bytes("t.csv", bytes)?;
     let load = table.required_quantity("design load", Dimension::Force)?;
     (0..table.rows()).map(|row| load.require(row)).collect()
@@ -122,7 +121,8 @@ fn unknown_columns_and_library_errors_are_placed() {
     let table = table("title\nid,Width [mm],widht [mm]\na,1,2\n");
     let warnings = table.unknown_columns(&["id", "width", "wall"]);
     assert!(warnings.len() == 1 && warnings[0].to_string().ends_with("did you mean \"width\"?"));
-    let error = table.locate(Error::invalid("width", "too small").at_item(0));
+    let cause = Box::new(Error::invalid("width", "too small"));
+    let error = table.locate(Error::Item { index: 0, cause });
     assert_eq!(error.to_string(), "t.csv, row 3, column \"Width [mm]\": too small");
 }
 
@@ -139,6 +139,26 @@ fn results_take_each_format() {
     let json: serde_json::Value = serde_json::from_str(&json).unwrap();
     assert_eq!(json[0]["load [kip]"].as_f64().map(f64::round), Some(12_005.0));
     assert!(json[0]["id"] == "=1+1" && json[1]["ok"].is_null());
+}
+
+#[test]
+fn no_format_lets_text_steer_a_terminal() {
+    let text = "a\u{1b}[2J\u{9b}\u{7f}\u{7}\r\u{202e}b";
+    let mut results = Results::new([Heading::new(text)]);
+    results.push([text.into()]);
+    for format in [Format::Table, Format::Csv, Format::Json] {
+        let printed = results.render(format);
+        assert!(printed.chars().all(|it| it == '\n' || (' '..='~').contains(&it)), "{printed:?}");
+    }
+}
+
+/// By Unicode Annex 11, each of these ideographs fills two cells.
+#[test]
+fn columns_are_aligned_by_display_width() {
+    let mut results = Results::new(["id", "n"].map(Heading::new));
+    results.push(["杭基礎".into(), 1.into()]);
+    results.push(["P2".into(), 2.into()]);
+    assert_eq!(results.render(Format::Table), "id      n\n------  -\n杭基礎  1\nP2      2\n");
 }
 
 #[test]
