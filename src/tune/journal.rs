@@ -160,8 +160,8 @@ impl Journal {
             let mut lines = bytes[..whole].split_inclusive(|&byte| byte == b'\n');
             check_header(&header, &mut lines).map_err(|cause| refusal(path, None, &cause))?;
             for (line, row) in lines.zip(3..) {
-                let damaged = || refusal(path, Some(row), "this line of the journal is damaged");
-                trials.extend(read_line(line, identity.space).ok_or_else(damaged)?);
+                let trial = read_line(line, identity.space);
+                trials.extend(trial.map_err(|cause| refusal(path, Some(row), cause))?);
             }
             // Windows does not shorten a file through a handle that appends.
             let shorten = |file: File| file.set_len(whole as u64);
@@ -197,13 +197,19 @@ fn check_header<'a>(
 }
 
 /// The trial on a line, if any: optuna-dashboard adds lines of other kinds for a reader's notes.
-/// The outer `None` is a damaged line.
-fn read_line(line: &[u8], space: &Space) -> Option<Option<Record>> {
-    let line: Value = serde_json::from_slice(line).ok()?;
-    if line.get("op_code")? != CREATE_TRIAL {
-        return Some(None);
+fn read_line(line: &[u8], space: &Space) -> Result<Option<Record>, &'static str> {
+    const DAMAGED: &str = "this line of the journal is damaged";
+    let line: Value = serde_json::from_slice(line).or(Err(DAMAGED))?;
+    if line.get("op_code").ok_or(DAMAGED)? != CREATE_TRIAL {
+        return Ok(None);
     }
-    TrialLine::deserialize(line).ok()?.into_record(space).map(Some)
+    // Its score may be of other data, and would be taken for the best.
+    if line["worker_id"] != NAME {
+        return Err("another program, such as Optuna, added this trial, so the search cannot be \
+                    resumed; use a copy of the journal that ends above this row");
+    }
+    let trial = TrialLine::deserialize(line).or(Err(DAMAGED))?;
+    trial.into_record(space).map(Some).ok_or(DAMAGED)
 }
 
 /// ISO 8601, in UTC.

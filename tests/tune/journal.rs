@@ -57,7 +57,9 @@ fn another_search_or_file_is_refused_and_left_alone() {
     let text = fs::read_to_string(&path).unwrap();
     let outside =
         scratch.file("outside", text.replace(r#""params":{"depth":"#, r#""params":{"depth":9"#));
+    let added = scratch.file("added", text.clone() + "{\"op_code\":4,\"worker_id\":\"a-1\"}\n");
     for (path, search, space, words) in [
+        (&added, search.clone(), space(), "row 15: another program, such as Optuna, added"),
         (&path, search.clone().seed(1), space(), "seed differs"),
         (&path, search.clone().subject("other"), space(), "data differs"),
         (&path, search.clone(), space().uniform("more", 0.0..=1.0), "search space differs"),
@@ -109,4 +111,7 @@ fn optuna_reads_the_same_trials() {
     let expected = json!({"best": summary.best().point, "trials": Vec::from_iter(trials)});
     assert_eq!(serde_json::from_str::<Value>(&printed).unwrap(), expected);
     assert_eq!(run(&path, 70).unwrap().resumed(), 60);
+
+    Run::of(python().args(["-c", &format!("{LOAD}study.ask()"), &path])).ok();
+    assert!(run(&path, 80).unwrap_err().to_string().contains("such as Optuna, added this trial"));
 }
