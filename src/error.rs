@@ -24,6 +24,7 @@ pub enum Error {
         /// Position in the list, from zero.
         index: usize,
         /// The fault.
+        #[source]
         cause: Box<Error>,
     },
     /// A matrix with another number of columns than the model was fitted to.
@@ -66,6 +67,7 @@ pub enum Error {
         /// The file.
         path: PathBuf,
         /// The operating system's reason.
+        #[source]
         cause: std::io::Error,
     },
 }

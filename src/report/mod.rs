@@ -7,3 +7,5 @@ pub mod pile;
 pub(crate) mod plot;
 pub mod spudcan;
 pub mod table;
+
+pub use page::{Page, TitleBlock};

@@ -59,7 +59,7 @@ pub struct Units {
 /// Prints a line of text between tables.
 pub fn caption(text: &str) {
     // The table that follows reports any failure to write.
-    let _ = writeln!(io::stdout(), "{text}");
+    let _ = writeln!(io::stdout(), "{}", printable(text));
 }
 
 /// Prints what the user may want to know.

@@ -5,20 +5,50 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use geocapacity::io::table::write_atomically;
+use geocapacity::report::{Page, TitleBlock};
 use geocapacity::{Error, Result};
 
-// The `--report` argument. (A doc comment would replace the command's own help.)
+// `--report`, and the entries of its title block. (A doc comment would replace the command's own help.)
 #[derive(clap::Args)]
 pub struct Report {
     /// Also write a printable HTML report
-    #[arg(long, value_name = "FILE.html")]
+    #[arg(long, value_name = "FILE.html", help_heading = "Report")]
     report: Option<PathBuf>,
+    /// The project, for the title block
+    #[arg(long, value_name = "NAME", requires = "report", help_heading = "Report")]
+    project: Option<String>,
+    /// Who made the calculation
+    #[arg(long, value_name = "NAME", requires = "report", help_heading = "Report")]
+    author: Option<String>,
+    /// Who checked it
+    #[arg(long, value_name = "NAME", requires = "report", help_heading = "Report")]
+    checker: Option<String>,
+    /// Its revision
+    #[arg(long, value_name = "TEXT", requires = "report", help_heading = "Report")]
+    revision: Option<String>,
+    /// Its date
+    #[arg(long, value_name = "TEXT", requires = "report", help_heading = "Report")]
+    date: Option<String>,
 }
 
 impl Report {
     /// [`check_outputs`] for the report, if one was asked for.
     pub fn check_path<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
         check_outputs(&self.report, inputs)
+    }
+
+    /// Saves `page` under its title block, if a report was asked for.
+    #[allow(dead_code)]
+    pub fn save(&self, page: impl FnOnce() -> Result<Page>) -> Result<()> {
+        let Some(path) = &self.report else { return Ok(()) };
+        let title_block = TitleBlock {
+            project: self.project.clone(),
+            author: self.author.clone(),
+            checker: self.checker.clone(),
+            revision: self.revision.clone(),
+            date: self.date.clone(),
+        };
+        write_atomically(path, page()?.with_title_block(title_block).render()?)
     }
 
     /// Writes `page`, if a report was asked for.

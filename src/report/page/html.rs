@@ -2,7 +2,11 @@
 
 use askama::Template;
 
-use super::{Block, Page};
+use super::block::Block;
+use super::title_block::TitleBlock;
+
+/// A page with more sections than this opens with links to them.
+const SECTIONS_WITHOUT_CONTENTS: usize = 4;
 
 #[derive(Template)]
 #[template(
@@ -12,20 +16,23 @@ use super::{Block, Page};
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{{ page.title }}</title>
+<title>{{ title }}</title>
 <link rel="icon" href="data:,">
 <style>{{ style|safe }}</style>
 </head>
 <body>
 <header>
-<h1>{{ page.title }}</h1>
+<h1>{{ title }}</h1>
 <p>geocapacity {{ version }}</p>
 </header>
+{%- if let Some(title_block) = title_block %}
+<dl class="title-block">{% for (name, entry) in title_block.entries() %}<div><dt>{{ name }}</dt><dd>{{ entry }}</dd></div>{% endfor %}</dl>
+{%- endif %}
 {%- if !contents.is_empty() %}
 <nav>{% for (index, heading) in contents %}<a href="#section-{{ index }}">{{ heading }}</a> {% endfor %}</nav>
 {%- endif %}
 <main>
-{%- for part in page.blocks %}
+{%- for part in blocks %}
 {%- match part %}
 {%- when Block::Section(heading) %}
 <h2 id="section-{{ loop.index0 }}">{{ heading }}</h2>
@@ -62,6 +69,12 @@ use super::{Block, Page};
 {{ plot.svg()?|safe }}</figure>
 {%- endfor %}
 </div>
+{%- when Block::PageBreak %}
+<div class="page-break"></div>
+{%- when Block::GroupStart %}
+<div class="together">
+{%- when Block::GroupEnd %}
+</div>
 {%- endmatch %}
 {%- endfor %}
 </main>
@@ -70,7 +83,9 @@ use super::{Block, Page};
 "##
 )]
 pub(super) struct Html<'a> {
-    page: &'a Page,
+    title: &'a str,
+    title_block: Option<&'a TitleBlock>,
+    blocks: &'a [Block],
     /// The position and heading of each section to link to.
     contents: Vec<(usize, &'a str)>,
     style: &'static str,
@@ -78,7 +93,20 @@ pub(super) struct Html<'a> {
 }
 
 impl<'a> Html<'a> {
-    pub(super) fn new(page: &'a Page, contents: Vec<(usize, &'a str)>) -> Self {
-        Self { page, contents, style: include_str!("page.css"), version: env!("CARGO_PKG_VERSION") }
+    pub(super) fn new(
+        title: &'a str,
+        title_block: Option<&'a TitleBlock>,
+        blocks: &'a [Block],
+    ) -> Self {
+        let sections = blocks.iter().enumerate().filter_map(|(index, block)| match block {
+            Block::Section(heading) => Some((index, heading.as_str())),
+            _ => None,
+        });
+        let mut contents: Vec<_> = sections.collect();
+        if contents.len() <= SECTIONS_WITHOUT_CONTENTS {
+            contents.clear();
+        }
+        let (style, version) = (include_str!("page.css"), env!("CARGO_PKG_VERSION"));
+        Self { title, title_block, blocks, contents, style, version }
     }
 }

@@ -1,62 +1,54 @@
 //! A self-contained, printable HTML page. All text given to it is escaped.
 
+mod block;
 mod html;
+mod title_block;
 
 use askama::Template;
+pub(crate) use block::Tone;
+use block::{Block, ShownTable};
 use html::Html;
+pub use title_block::TitleBlock;
 
 use super::plot::Plot;
-use crate::report::table::Results;
+use super::table::Results;
+use crate::note::{Note, Severity, gathered};
+use crate::units::UnitSystem;
 use crate::{Error, Result};
 
 /// A browser labours over more, and nobody reads them; CSV has every row.
 const MAX_TABLE_ROWS: usize = 2_000;
 const MAX_LIST_ITEMS: usize = 300;
-/// A page with more sections than this opens with links to them.
-const SECTIONS_WITHOUT_CONTENTS: usize = 4;
 
-/// The colour of a [`Page::banner`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Tone {
-    Neutral,
-    Good,
-    Caution,
-    Danger,
-}
-
-/// A page, built from the top down.
+/// A report, ready to be rendered as one HTML file that runs no script and fetches nothing.
 #[derive(Debug)]
-pub(crate) struct Page {
+pub struct Page {
     title: String,
+    title_block: Option<TitleBlock>,
     blocks: Vec<Block>,
 }
 
-#[derive(Debug)]
-enum Block {
-    Section(String),
-    Subsection(String),
-    Paragraph(String),
-    Remark(String),
-    Banner(Tone, String),
-    List(Vec<String>),
-    Warnings(Vec<String>),
-    Facts(Vec<(String, String)>),
-    Table(ShownTable),
-    Figures(Vec<Plot>),
-}
-
-#[derive(Debug)]
-struct ShownTable {
-    labels: Vec<String>,
-    is_numeric: Vec<bool>,
-    rows: Vec<Vec<String>>,
-    left_out: usize,
-}
-
 impl Page {
-    /// An empty page. It will name the program and its version under the title.
+    /// An empty page, to be built from the top down.
     pub(crate) fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), blocks: Vec::new() }
+        Self { title: title.into(), title_block: None, blocks: Vec::new() }
+    }
+
+    /// Sets `title_block` under the title.
+    #[must_use]
+    pub fn with_title_block(self, title_block: TitleBlock) -> Self {
+        Self { title_block: Some(title_block), ..self }
+    }
+
+    /// What follows is printed on a new sheet.
+    pub(crate) fn page_break(&mut self) -> &mut Self {
+        self.add(Block::PageBreak)
+    }
+
+    /// What `build` adds is printed on one sheet if it fits, as a verdict and its chart must be.
+    pub(crate) fn together(&mut self, build: impl FnOnce(&mut Self)) -> &mut Self {
+        build(self.add(Block::GroupStart));
+        self.add(Block::GroupEnd)
     }
 
     pub(crate) fn section(&mut self, heading: impl Into<String>) -> &mut Self {
@@ -89,6 +81,19 @@ impl Page {
     /// Bullet points in a box headed "Warnings"; nothing if there are none.
     pub(crate) fn warnings(&mut self, items: impl IntoIterator<Item = impl ToString>) -> &mut Self {
         self.add(Block::Warnings(shortened(items)))
+    }
+
+    /// Every note once, worst first: the warnings in their box, and the others as bullet points.
+    pub(crate) fn notes(
+        &mut self,
+        notes: impl IntoIterator<Item = Note>,
+        system: UnitSystem,
+    ) -> &mut Self {
+        let notes = gathered(notes);
+        let (warnings, others) =
+            notes.split_at(notes.partition_point(|note| note.severity() == Severity::Warning));
+        self.warnings(warnings.iter().map(|note| note.worded(system)))
+            .list(others.iter().map(|note| note.worded(system)))
     }
 
     /// Names with their values, such as the inputs of a case.
@@ -128,16 +133,11 @@ impl Page {
     }
 
     /// The whole HTML document.
-    pub(crate) fn render(&self) -> Result<String> {
-        let sections = self.blocks.iter().enumerate().filter_map(|(index, block)| match block {
-            Block::Section(heading) => Some((index, heading.as_str())),
-            _ => None,
-        });
-        let mut contents: Vec<_> = sections.collect();
-        if contents.len() <= SECTIONS_WITHOUT_CONTENTS {
-            contents.clear();
-        }
-        Html::new(self, contents)
+    ///
+    /// # Errors
+    /// If a figure cannot be drawn.
+    pub fn render(&self) -> Result<String> {
+        Html::new(&self.title, self.title_block.as_ref(), &self.blocks)
             .render()
             .map_err(|cause| Error::Numerical(format!("the report could not be drawn: {cause}")))
     }
@@ -146,23 +146,13 @@ impl Page {
         let is_empty = match &block {
             Block::List(items) | Block::Warnings(items) => items.is_empty(),
             Block::Figures(plots) => plots.is_empty(),
+            Block::Facts(facts) => facts.is_empty(),
             _ => false,
         };
         if !is_empty {
             self.blocks.push(block);
         }
         self
-    }
-}
-
-impl Tone {
-    fn class(&self) -> &'static str {
-        match self {
-            Self::Neutral => "neutral",
-            Self::Good => "good",
-            Self::Caution => "caution",
-            Self::Danger => "danger",
-        }
     }
 }
 
@@ -186,14 +176,15 @@ mod tests {
         let mut results = Results::new([Heading::new(text)]);
         results.push([text.into()]);
         let plot = Plot::new(text, Axis::categories(text, [text]), Axis::new(text));
-        let mut page = Page::new(text);
-        for _ in 0..=SECTIONS_WITHOUT_CONTENTS {
+        let title_block = TitleBlock { project: Some(text.into()), ..TitleBlock::default() };
+        let mut page = Page::new(text).with_title_block(title_block);
+        for _ in 0..9 {
             page.section(text);
         }
         page.subsection(text).paragraph(text).remark(text).banner(Tone::Danger, text);
         page.list([text]).warnings([text]).facts([(text, text)]).table(&results);
         let html = page.figure(plot.bars(text, 0, [1.0])).render().unwrap();
         assert!(!html.contains("<script"));
-        assert!(html.matches("alert(1)").count() >= 26);
+        assert!(html.matches("alert(1)").count() >= 35);
     }
 }

@@ -3,6 +3,7 @@
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
+use unicode_width::UnicodeWidthStr;
 
 use crate::report::table::printable;
 
@@ -13,6 +14,9 @@ pub(super) type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 pub(super) const PIXEL: i32 = 4;
 /// The mean width of a letter of [`font`].
 pub(super) const LETTER: i32 = 27;
+
+/// The colour of reference lines; the numbers from zero up give the others.
+pub(crate) const INK: usize = usize::MAX;
 
 pub(super) const DARK: RGBColor = RGBColor(0x2b, 0x35, 0x40);
 pub(super) const FRAME: RGBColor = RGBColor(0x8a, 0x95, 0xa1);
@@ -33,7 +37,7 @@ const PALETTE: [RGBColor; 9] = [
 ];
 
 pub(super) fn colour(number: usize) -> RGBColor {
-    if number == super::INK { DARK } else { PALETTE[number % PALETTE.len()] }
+    if number == INK { DARK } else { PALETTE[number % PALETTE.len()] }
 }
 
 pub(super) fn font() -> TextStyle<'static> {
@@ -49,7 +53,7 @@ pub(super) fn write(canvas: &Canvas<'_>, text: &str, at: (i32, i32), align: HPos
 }
 
 pub(super) fn text_width(text: &str) -> i32 {
-    text.chars().count() as i32 * LETTER
+    text.width() as i32 * LETTER
 }
 
 pub(super) fn shortened(text: &str, letters: usize) -> String {

@@ -6,7 +6,7 @@ use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 
 use super::axis::Scale;
-use super::canvas::{Canvas, Drawn, PIXEL, colour};
+use super::canvas::{Canvas, Drawn, INK, PIXEL, colour};
 
 /// `(x, y)`.
 pub(super) type Point = (f64, f64);
@@ -195,7 +195,7 @@ impl Frame<'_, '_> {
 }
 
 pub(super) fn stroke(canvas: &Canvas<'_>, run: Vec<Spot>, number: usize, dashed: bool) -> Drawn {
-    let pen = colour(number).stroke_width(if number == super::INK { 5 } else { 7 });
+    let pen = colour(number).stroke_width(if number == INK { 5 } else { 7 });
     match dashed {
         true => canvas.draw(&DashedPathElement::new(run, 6 * PIXEL, 4 * PIXEL, pen)),
         false => canvas.draw(&PathElement::new(run, pen)),

@@ -11,6 +11,7 @@ mod marks;
 mod soil_log;
 
 pub(crate) use axis::Axis;
+pub(crate) use canvas::INK;
 use marks::{Mark, Point, Series};
 use soil_log::Stratum;
 
@@ -20,9 +21,6 @@ use crate::soil::Profile;
 pub(crate) const FULL: u32 = 960;
 pub(crate) const HALF: u32 = 474;
 pub(crate) const THIRD: u32 = 312;
-
-/// The colour of reference lines; the numbers from zero up give the others.
-pub(crate) const INK: usize = usize::MAX;
 
 /// One figure.
 #[derive(Debug, Clone)]

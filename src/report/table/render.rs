@@ -5,7 +5,9 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::str::FromStr;
 
-use super::{Cell, Heading, Results};
+use unicode_width::UnicodeWidthStr;
+
+use super::results::{Cell, Heading, Results};
 use crate::io::table::looks_like_formula;
 use crate::{Error, Result};
 
@@ -36,12 +38,18 @@ impl FromStr for Format {
     }
 }
 
-/// `text` with a space for each control character, so that it cannot steer a terminal.
+/// `text` with a space for each control character, so that it cannot steer a terminal or turn the
+/// rest of its line around.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    match text.contains(char::is_control) {
-        true => text.replace(char::is_control, " ").into(),
-        false => text.into(),
-    }
+    let steers = |letter: char| {
+        letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if text.contains(steers) { text.replace(steers, " ").into() } else { text.into() }
+}
+
+/// The number of a terminal's cells that printable `text` fills.
+fn display_width(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.width() }
 }
 
 /// How one column is shown to people.
@@ -84,6 +92,9 @@ fn write_fixed(out: &mut String, number: f64, decimals: usize) -> std::fmt::Resu
 
 impl Results {
     /// Writes the table to `out`, which should be buffered.
+    ///
+    /// # Errors
+    /// Those of `out`.
     pub fn write(&self, format: Format, out: impl Write) -> io::Result<()> {
         match format {
             Format::Table => self.write_aligned(out),
@@ -119,7 +130,7 @@ impl Results {
             for ((cell, style), width) in row.iter().zip(&styles).zip(&mut widths) {
                 let start = text.len();
                 style.show(cell, &mut text);
-                *width = text[start..].chars().count().min(WIDEST).max(*width);
+                *width = display_width(&text[start..]).min(WIDEST).max(*width);
                 ends.push(text.len());
             }
         }
@@ -128,7 +139,7 @@ impl Results {
         for row in 0..=self.rows().len() {
             line.clear();
             for ((style, width), cell) in styles.iter().zip(&widths).zip(&mut cells) {
-                let padding = width.saturating_sub(cell.chars().count());
+                let padding = width.saturating_sub(display_width(cell));
                 let before = if style.is_numeric { padding } else { 0 };
                 line.extend(std::iter::repeat_n(' ', before));
                 line.push_str(cell);
@@ -157,8 +168,11 @@ impl Results {
                 field.clear();
                 match cell {
                     Cell::Empty => {}
-                    Cell::Text(text) if looks_like_formula(text) => write!(field, "'{text}")?,
-                    Cell::Text(text) => field.extend_from_slice(text.as_bytes()),
+                    Cell::Text(text) => {
+                        let text = printable(text);
+                        field.extend(looks_like_formula(&text).then_some(b'\''));
+                        field.extend_from_slice(text.as_bytes());
+                    }
                     cell => write_json_value(&mut field, cell, heading)?,
                 }
                 writer.write_field(&field).map_err(failure)?;
@@ -169,7 +183,9 @@ impl Results {
     }
 
     fn write_json(&self, mut out: impl Write) -> io::Result<()> {
-        let key = |heading: &Heading| format!("{}: ", serde_json::Value::from(heading.label()));
+        let key = |heading: &Heading| {
+            format!("{}: ", serde_json::Value::from(printable(&heading.label())))
+        };
         let keys: Vec<String> = self.headings().iter().map(key).collect();
         out.write_all(b"[")?;
         for (index, row) in self.rows().enumerate() {
@@ -189,7 +205,7 @@ impl Results {
 fn write_json_value(out: impl Write, cell: &Cell, heading: &Heading) -> io::Result<()> {
     Ok(match cell {
         Cell::Empty => serde_json::to_writer(out, &()),
-        Cell::Text(text) => serde_json::to_writer(out, text),
+        Cell::Text(text) => serde_json::to_writer(out, &printable(text)),
         Cell::Count(count) => serde_json::to_writer(out, count),
         Cell::Flag(flag) => serde_json::to_writer(out, flag),
         Cell::Number(number) => match heading.stored(*number) {
