@@ -5,5 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod manners;
+mod manual;
 mod saved;
+mod tables;
 mod workbooks;
