@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use ndarray::{Array1, ArrayView2};
+use ndarray::{Array1, ArrayView2, Axis, concatenate};
 
 use super::family::VALIDATION_SHARE;
 use super::{Family, Progress, Search, Summary, Trial};
@@ -58,6 +58,7 @@ pub(crate) struct Contest<'a> {
     /// Of the validation targets.
     variance: f64,
     for_networks: Prepared,
+    test: Option<Samples<'a>>,
 }
 
 impl<'a> Contest<'a> {
@@ -68,7 +69,13 @@ impl<'a> Contest<'a> {
             return Err(Error::invalid("target", cause));
         }
         let for_networks = Prepared::new(training, Some(validation));
-        Ok(Self { training, validation, variance, for_networks })
+        Ok(Self { training, validation, variance, for_networks, test: None })
+    }
+
+    /// Also records each trial's R² on `test`, which chooses nothing.
+    #[cfg(feature = "cli")]
+    pub(crate) fn scoring_on(self, test: Samples<'a>) -> Self {
+        Self { test: Some(test), ..self }
     }
 
     pub(crate) fn run(
@@ -77,6 +84,9 @@ impl<'a> Contest<'a> {
         search: &Search,
         progress: impl FnMut(Progress) + Send,
     ) -> Result<Tuned> {
+        let scored = [self.validation].into_iter().chain(self.test).map(|samples| samples.x());
+        let scored = concatenate(Axis(0), &scored.collect::<Vec<_>>())
+            .map_err(|cause| Error::invalid("test rows", cause.to_string()))?;
         let score = |trial: &mut Trial<'_>| {
             let learner = family.learner(trial.point(), search.seed)?;
             let mut epochs = 0;
@@ -86,7 +96,13 @@ impl<'a> Contest<'a> {
                     epoch.is_multiple_of(FIRST_CHECK) && (epoch / FIRST_CHECK).is_power_of_two();
                 if due { trial.report(epoch, self.r2(error)) } else { ControlFlow::Continue(()) }
             };
-            let errors = self.predict(&learner, self.validation.x(), watch)? - self.validation.y();
+            let predicted = self.predict(&learner, scored.view(), watch)?;
+            let (validated, tested) = predicted.view().split_at(Axis(0), self.validation.rows());
+            trial.test_score = self.test.and_then(|test| {
+                let r2 = 1.0 - (&tested - &test.y()).pow2().mean()? / test.y().var(0.0);
+                r2.is_finite().then_some(r2)
+            });
+            let errors = &validated - &self.validation.y();
             let score = self.r2(errors.pow2().sum() / errors.len() as f64);
             trial.note_end(epochs, score);
             Ok(score)

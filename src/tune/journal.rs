@@ -12,8 +12,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::record::{Outcome, Record};
 use super::space::{Domain, Space};
-use super::trial::{Outcome, Record};
 use crate::{Error, Result};
 
 /// The study's name, the worker's, and the key of the study's identity.
@@ -65,10 +65,18 @@ struct TrialLine {
     value: Option<f64>,
     params: BTreeMap<String, f64>,
     intermediate_values: BTreeMap<usize, f64>,
-    user_attrs: BTreeMap<String, String>,
+    user_attrs: Attributes,
     datetime_start: String,
     datetime_complete: String,
     distributions: BTreeMap<String, String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Attributes {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    failure: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    test_score: Option<f64>,
 }
 
 impl TrialLine {
@@ -76,7 +84,7 @@ impl TrialLine {
         let (state, failure) = match &record.outcome {
             Outcome::Complete(_) => (COMPLETE, None),
             Outcome::Pruned(_) => (PRUNED, None),
-            Outcome::Failed(reason) => (FAIL, Some(("failure".to_owned(), reason.clone()))),
+            Outcome::Failed(reason) => (FAIL, Some(reason.clone())),
         };
         let set = || {
             let pairs = space.parameters.iter().zip(&record.coordinates);
@@ -90,7 +98,7 @@ impl TrialLine {
             value: record.outcome.score(),
             params: set().map(|(parameter, value)| (parameter.name.clone(), value)).collect(),
             intermediate_values: record.reports.iter().copied().collect(),
-            user_attrs: failure.into_iter().collect(),
+            user_attrs: Attributes { failure, test_score: record.test_score },
             datetime_start: timestamp(start),
             datetime_complete: timestamp(end),
             distributions: set().map(|(p, _)| (p.name.clone(), distribution(&p.domain))).collect(),
@@ -98,11 +106,11 @@ impl TrialLine {
     }
 
     /// `None` if the line does not describe an ended trial in `space`.
-    fn into_record(mut self, space: &Space) -> Option<Record> {
+    fn into_record(self, space: &Space) -> Option<Record> {
         let outcome = match self.state {
             COMPLETE => Outcome::Complete(self.value?),
             PRUNED => Outcome::Pruned(self.value?),
-            FAIL => Outcome::Failed(self.user_attrs.remove("failure")?),
+            FAIL => Outcome::Failed(self.user_attrs.failure?),
             _ => return None,
         };
         let mut fits = true;
@@ -113,7 +121,8 @@ impl TrialLine {
             value.unwrap_or_else(|| domain.at_share(0.0))
         });
         let reports = self.intermediate_values.into_iter().collect();
-        fits.then(|| Record { point: space.point(&coordinates), outcome, reports, coordinates })
+        let (point, test_score) = (space.point(&coordinates), self.user_attrs.test_score);
+        fits.then_some(Record { point, outcome, reports, test_score, coordinates })
     }
 }
 

@@ -23,6 +23,7 @@ mod family;
 mod journal;
 mod parzen;
 mod pruner;
+mod record;
 mod sampler;
 mod search;
 mod space;
@@ -30,8 +31,9 @@ mod trial;
 
 pub use contest::Tuned;
 pub use family::Family;
+pub use record::{Outcome, Record};
 pub use search::Search;
 pub use space::{Point, Space};
-pub use trial::{Outcome, Progress, Record, Summary, Trial};
+pub use trial::{Progress, Summary, Trial};
 #[cfg(feature = "cli")]
 pub(crate) use {contest::Contest, family::VALIDATION_SHARE};

@@ -11,14 +11,14 @@ use std::time::SystemTime;
 use rayon::ScopeFifo;
 
 use super::journal::{Identity, Journal, Span};
+use super::record::{Outcome, Record};
 use super::sampler::propose;
 use super::space::Space;
-use super::trial::{Outcome, Progress, Record, Summary, Trial};
+use super::trial::{Progress, Summary, Trial};
 use crate::error::require_at_most;
 use crate::random::generator;
 use crate::{Error, Result};
 
-/// Each proposal looks at every earlier trial, so the cost grows with the square of their number.
 const MOST_TRIALS: usize = 20_000;
 
 /// Settings of a search for the highest score.
@@ -60,7 +60,11 @@ impl Search {
     }
 
     /// Maximises `objective` over `space` on rayon's threads. An error from the objective, or a
-    /// score that is not finite, fails that trial alone; the search fails if no trial completes.
+    /// score that is not finite, fails that trial alone.
+    ///
+    /// # Errors
+    /// If the space or the number of trials is faulty, the journal cannot be used, or no trial
+    /// completes.
     pub fn run(
         &self,
         space: &Space,
@@ -136,14 +140,16 @@ impl Run<'_> {
         let random = &mut generator(self.search.seed, number as u64);
         let coordinates = propose(self.space, history, random);
         let point = self.space.point(&coordinates);
-        let mut trial = Trial { point, history, reports: Vec::new(), pruned: false };
+        let mut trial =
+            Trial { point, history, reports: Vec::new(), pruned: false, test_score: None };
         let outcome = match (self.objective)(&mut trial) {
             Err(error) => Outcome::Failed(error.to_string()),
             Ok(score) if !score.is_finite() => Outcome::Failed(format!("the score was {score}")),
             Ok(score) if trial.pruned => Outcome::Pruned(score),
             Ok(score) => Outcome::Complete(score),
         };
-        Record { point: trial.point, outcome, reports: trial.reports, coordinates }
+        let Trial { point, reports, test_score, .. } = trial;
+        Record { point, outcome, reports, test_score, coordinates }
     }
 }
 

@@ -238,7 +238,10 @@ enum Value {
 }
 
 impl Point {
-    /// The value of a categorical parameter; an error if there is none of this name.
+    /// The value of a categorical parameter.
+    ///
+    /// # Errors
+    /// If the trial has none of this name.
     pub fn choice(&self, name: &str) -> Result<&str> {
         match self.0.get(name) {
             Some(Value::Choice(choice)) => Ok(choice),
@@ -246,7 +249,10 @@ impl Point {
         }
     }
 
-    /// The value of an integer parameter; an error if there is none of this name.
+    /// The value of an integer parameter.
+    ///
+    /// # Errors
+    /// If the trial has none of this name.
     pub fn integer(&self, name: &str) -> Result<i32> {
         match self.0.get(name) {
             Some(&Value::Integer(value)) => Ok(value),
@@ -254,7 +260,10 @@ impl Point {
         }
     }
 
-    /// The value of a numerical parameter; an error if there is none of this name.
+    /// The value of a numerical parameter.
+    ///
+    /// # Errors
+    /// If the trial has none of this name.
     pub fn number(&self, name: &str) -> Result<f64> {
         match self.0.get(name) {
             Some(&Value::Number(value)) => Ok(value),

@@ -1,10 +1,11 @@
-//! One trial, while it runs and once it has ended, and the summary of a search.
+//! A trial while it runs, and the progress and summary of a search.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::pruner::falls_behind;
-use super::space::{Coordinates, Point};
+use super::record::{Outcome, Record};
+use super::space::Point;
 
 /// What an objective is given: the values to try, and a way to learn that it may give up.
 #[derive(Debug)]
@@ -14,6 +15,7 @@ pub struct Trial<'a> {
     pub(super) history: &'a [Arc<Record>],
     pub(super) reports: Vec<(usize, f64)>,
     pub(super) pruned: bool,
+    pub(super) test_score: Option<f64>,
 }
 
 impl Trial<'_> {
@@ -38,45 +40,6 @@ impl Trial<'_> {
             self.reports.push((step, score));
         }
     }
-}
-
-/// How a trial ended.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub enum Outcome {
-    /// It ran to its end, with this score.
-    Complete(f64),
-    /// It was stopped behind the others, at this score.
-    Pruned(f64),
-    /// It gave no score, for this reason.
-    Failed(String),
-}
-
-impl Outcome {
-    /// The score of a complete or pruned trial.
-    pub fn score(&self) -> Option<f64> {
-        match *self {
-            Self::Complete(score) | Self::Pruned(score) => Some(score),
-            Self::Failed(_) => None,
-        }
-    }
-
-    pub(super) fn final_score(&self) -> Option<f64> {
-        self.score().filter(|_| matches!(self, Self::Complete(_)))
-    }
-}
-
-/// A trial that has ended.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Record {
-    /// The values tried.
-    pub point: Point,
-    /// How it ended.
-    pub outcome: Outcome,
-    /// The steps and scores that it reported on the way.
-    pub reports: Vec<(usize, f64)>,
-    pub(super) coordinates: Coordinates,
 }
 
 /// All the trials of a search, of which at least one is complete.
