@@ -2,6 +2,8 @@
 
 pub mod evaluation;
 pub mod load_test;
+#[allow(dead_code)]
+pub(crate) mod mechanism;
 pub(crate) mod page;
 pub mod pile;
 pub(crate) mod plot;

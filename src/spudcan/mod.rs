@@ -26,6 +26,7 @@ pub(crate) mod clay;
 mod curve;
 mod ground;
 pub mod learned;
+pub mod limit_analysis;
 mod methods;
 mod records;
 mod scatter;

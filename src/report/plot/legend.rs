@@ -46,7 +46,7 @@ impl<'a> Legend<'a> {
                 Mark::Vertical(_) | Mark::Horizontal(_) => stroke(canvas, line, number, true),
                 Mark::Points(_) => marker(canvas, (x + SWATCH - GAP, y), 15, number),
                 Mark::Band(_) => patch(0.2),
-                Mark::Boxes(_) => patch(0.6),
+                Mark::Boxes(_) | Mark::Shading(_) => patch(0.6),
                 Mark::Bars(_) => patch(1.0),
             }?;
             write(canvas, label, (x + SWATCH + GAP, y), HPos::Left)?;

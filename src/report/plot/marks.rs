@@ -31,6 +31,8 @@ pub(super) enum Mark {
     },
     Points(Vec<Point>),
     Band(Vec<Point>),
+    /// Outlines, each with its darkness.
+    Shading(Vec<(Vec<Point>, f64)>),
     Vertical(f64),
     Horizontal(f64),
     Bars(Vec<f64>),
@@ -46,6 +48,7 @@ impl Mark {
             Self::Line { points, .. } | Self::Points(points) | Self::Band(points) => {
                 points.iter().copied().filter(is_finite).collect()
             }
+            Self::Shading(cells) => cells.iter().flat_map(|cell| &cell.0).copied().collect(),
             Self::Vertical(x) => vec![(*x, f64::NAN)],
             Self::Horizontal(y) => vec![(f64::NAN, *y)],
             Self::Bars(values) => values.iter().copied().map(value).collect(),
@@ -97,6 +100,12 @@ impl Frame<'_, '_> {
                 let shade = colour(number).mix(0.16).filled();
                 self.canvas.draw(&Polygon::new(spots.collect::<Vec<_>>(), shade))
             }
+            Mark::Shading(cells) => cells.iter().try_for_each(|(outline, darkness)| {
+                let mut spots: Vec<Spot> = outline.iter().map(|&point| self.spot(point)).collect();
+                spots.dedup();
+                let shade = colour(number).mix((100.0 * darkness).round() / 100.0).filled();
+                if spots.len() > 2 { self.canvas.draw(&Polygon::new(spots, shade)) } else { Ok(()) }
+            }),
             Mark::Bars(values) => (values.iter().enumerate())
                 .filter(|(_, value)| value.is_finite())
                 .try_for_each(|(at, &value)| self.bar(middle(at), 0.45 * width, value, number)),

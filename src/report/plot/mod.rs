@@ -112,6 +112,18 @@ impl Plot {
         self.with(label, colour, Mark::Band(outline))
     }
 
+    /// Filled polygons, each with a darkness from 0 to 1.
+    pub(crate) fn shading(
+        self,
+        label: &str,
+        colour: usize,
+        cells: impl IntoIterator<Item = (Vec<Point>, f64)>,
+    ) -> Self {
+        let shown = |(outline, darkness)| (self.shown(outline), darkness);
+        let cells = cells.into_iter().map(shown).collect();
+        self.with(label, colour, Mark::Shading(cells))
+    }
+
     /// A dashed reference line from top to bottom.
     pub(crate) fn vertical(self, label: &str, colour: usize, x: f64) -> Self {
         let x = self.x.shown(x);
