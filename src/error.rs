@@ -127,3 +127,8 @@ pub(crate) fn require_positive(field: &str, value: f64) -> Result<()> {
 pub(crate) fn require_at_most(what: &str, count: usize, limit: usize) -> Result<()> {
     if count <= limit { Ok(()) } else { Err(Error::TooLarge { what: what.into(), limit }) }
 }
+
+/// Refuses a probability that no interval is given at.
+pub(crate) fn require_level(level: f64) -> Result<()> {
+    require_within("level", level, 0.5..=0.9999, "(a fraction, such as 0.9)")
+}

@@ -80,6 +80,7 @@ pub mod units;
 pub mod evaluate;
 pub mod learn;
 pub mod linfa_adapters;
+pub mod model;
 pub mod multiview;
 pub mod pile;
 pub mod soil;

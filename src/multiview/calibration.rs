@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::Result;
-use crate::error::require_within;
+pub(crate) use crate::error::require_level;
 use crate::split::Groups;
 
 /// Fewer sites than this say nothing of the scatter between sites.
@@ -105,10 +105,6 @@ impl Calibration {
             (missing <= 0.0).then_some(score)
         })
     }
-}
-
-pub(crate) fn require_level(level: f64) -> Result<()> {
-    require_within("level", level, 0.5..=0.9999, "(a fraction, such as 0.9)")
 }
 
 /// A level as messages give it, without the noise of the multiplication.

@@ -20,6 +20,10 @@ use crate::multiview::Auto;
 use crate::{Result, View};
 
 const NAMES: [&str; 3] = ["code peak", "frustum peak", "frustum applies"];
+/// Named here, so that a new method changes no saved model.
+const CODE_METHODS: &[Method] =
+    &[Method::LoadSpread3, Method::LoadSpread5, Method::PunchingShear, Method::Layered];
+const FRUSTUM_METHODS: &[Method] = &[Method::Hu, Method::Lee];
 /// A peak of zero has no logarithm, kPa.
 const LEAST_PEAK: f64 = 1.0;
 
@@ -65,13 +69,13 @@ impl View<SpudcanCase> for SpudcanPhysics {
 
 fn classical(case: &SpudcanCase) -> Result<[f64; 3]> {
     let (assessor, spudcan) = (Assessor::new(), case.known_spudcan()?);
-    let mean = |frustum: bool| {
-        let methods = Method::ALL.iter().filter(|method| method.is_frustum() == frustum);
-        let peaks = methods.filter_map(|&method| assessor.peak_pressure(case, method).ok()?);
+    let mean = |methods: &[Method]| {
+        let peaks =
+            methods.iter().filter_map(|&method| assessor.peak_pressure(case, method).ok()?);
         let logs: Vec<f64> = peaks.map(|peak| peak.max(LEAST_PEAK).ln()).collect();
         (!logs.is_empty()).then(|| (logs.iter().sum::<f64>() / logs.len() as f64).exp())
     };
-    let code = match mean(false) {
+    let code = match mean(CODE_METHODS) {
         Some(peak) => peak,
         None => {
             let points = assessor.curve(case, Method::Layered)?.points;
@@ -79,6 +83,6 @@ fn classical(case: &SpudcanCase) -> Result<[f64; 3]> {
             shallow.map(|point| point.load / spudcan.area()).fold(LEAST_PEAK, f64::max)
         }
     };
-    let frustum = mean(true);
+    let frustum = mean(FRUSTUM_METHODS);
     Ok([code, frustum.unwrap_or(code), f64::from(frustum.is_some())])
 }

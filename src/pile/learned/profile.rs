@@ -11,6 +11,8 @@ use crate::soil::{Layer, SoilClass};
 use crate::{Result, View};
 
 const NAMES: [&str; 3] = ["classical shaft", "classical toe", "classical methods decline"];
+/// Named here, so that a new method changes no saved model.
+const CORRECTED: [Method; 4] = [Method::Fhwa, Method::Usace, Method::Api, Method::Lambda];
 /// A resistance of zero has no logarithm, and one kN is no capacity.
 const LEAST_RESISTANCE: f64 = 1.0;
 
@@ -58,7 +60,7 @@ impl View<PileCase> for ProfilePhysics {
 fn classical(case: &PileCase) -> [f64; 3] {
     let capacity = |method: &Method| method.capacity(case, &Settings::new()).ok();
     let mut parts: Vec<[f64; 2]> =
-        Method::ALL.iter().filter_map(capacity).map(|found| [found.shaft(), found.toe()]).collect();
+        CORRECTED.iter().filter_map(capacity).map(|found| [found.shaft(), found.toe()]).collect();
     let declined = parts.is_empty();
     if declined {
         parts.push(by_blow_counts(case));
