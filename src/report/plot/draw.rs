@@ -7,7 +7,7 @@ use super::axis::Scale;
 use super::canvas::{Canvas, Drawn, FRAME, GRID, LETTER, PIXEL, font, text_width, write};
 use super::legend::Legend;
 use super::marks::{Frame, Mark};
-use super::{Plot, soil_log};
+use super::{Plot, inset, soil_log};
 use crate::report::table::printable;
 
 const MARGIN: i32 = 10 * PIXEL;
@@ -103,7 +103,7 @@ impl Plot {
             frame.draw(series, (slot, slots))?;
             slot += usize::from(series.mark.is_by_category());
         }
-        Ok(())
+        inset::draw(canvas, &self.inset, frame.spot((layout.x.range.end, layout.y.range.start)))
     }
 
     /// The library's own labels cannot stand upright at their ends, as long names must.

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
+use statrs::statistics::{Data, OrderStatistics, Statistics};
 
 use super::axis::Scale;
 use super::canvas::{Canvas, Drawn, INK, PIXEL, colour};
@@ -36,7 +37,6 @@ pub(super) enum Mark {
     Vertical(f64),
     Horizontal(f64),
     Bars(Vec<f64>),
-    /// Each sample sorted.
     Boxes(Vec<Vec<f64>>),
 }
 
@@ -70,10 +70,8 @@ fn is_finite(point: &Point) -> bool {
     point.0.is_finite() && point.1.is_finite()
 }
 
-fn quantile(sorted: &[f64], share: f64) -> f64 {
-    let rank = share * (sorted.len() - 1) as f64;
-    let (below, above) = (sorted[rank as usize], sorted[rank.ceil() as usize]);
-    below + rank.fract() * (above - below)
+fn quantile(sample: &[f64], share: f64) -> f64 {
+    Data::new(sample.to_vec()).quantile(share)
 }
 
 /// The inside of the axes.
@@ -191,6 +189,8 @@ impl Frame<'_, '_> {
         }
         self.canvas
             .draw(&PathElement::new([at(-half, 0.5), at(half, 0.5)], ink.stroke_width(9)))?;
+        let mean = self.spot(self.oriented(middle, sample.mean()));
+        self.canvas.draw(&Circle::new(mean, 11, colour(INK).filled()))?;
         if sample.len() > MOST_STRIP_VALUES {
             return Ok(());
         }

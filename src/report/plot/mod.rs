@@ -6,6 +6,7 @@
 mod axis;
 mod canvas;
 mod draw;
+mod inset;
 mod legend;
 mod marks;
 mod soil_log;
@@ -31,13 +32,14 @@ pub(crate) struct Plot {
     size: (u32, u32),
     series: Vec<Series>,
     strata: Vec<Stratum>,
+    inset: Vec<Vec<String>>,
 }
 
 impl Plot {
     /// An empty figure, half a page wide.
     pub(crate) fn new(title: impl Into<String>, x: Axis, y: Axis) -> Self {
         let (series, strata) = (Vec::new(), Vec::new());
-        Self { title: title.into(), x, y, size: (HALF, 340), series, strata }
+        Self { title: title.into(), x, y, size: (HALF, 340), series, strata, inset: Vec::new() }
     }
 
     /// `(measured, predicted)` points of each named series, on equal axes with the 1:1 line and
@@ -60,6 +62,11 @@ impl Plot {
         (series.into_iter().enumerate()).fold(plot, |plot, (colour, (label, points))| {
             plot.points(label.as_ref(), colour, points)
         })
+    }
+
+    /// A small table in the lower right corner of the axes, with a row for each item of `rows`.
+    pub(crate) fn inset(self, rows: Vec<Vec<String>>) -> Self {
+        Self { inset: rows, ..self }
     }
 
     /// Width and height in pixels, without the legend.
@@ -149,20 +156,19 @@ impl Plot {
     }
 
     /// One distribution for each of the [`Axis::categories`]: a box over the quartiles with the
-    /// median and whiskers to the 5th and 95th percentiles, and the values themselves if few.
+    /// median, a dark dot at the mean, whiskers to the 5th and 95th percentiles, and the values
+    /// themselves if few.
     pub(crate) fn boxes(
         self,
         label: &str,
         colour: usize,
         samples: impl IntoIterator<Item = Vec<f64>>,
     ) -> Self {
-        let sorted = |sample: Vec<f64>| {
+        let shown = |sample: Vec<f64>| {
             let shown = sample.into_iter().map(|value| self.value_axis().shown(value));
-            let mut sample: Vec<f64> = shown.filter(|value| value.is_finite()).collect();
-            sample.sort_by(f64::total_cmp);
-            sample
+            shown.filter(|value| value.is_finite()).collect()
         };
-        let samples = samples.into_iter().map(sorted).collect();
+        let samples = samples.into_iter().map(shown).collect();
         self.with(label, colour, Mark::Boxes(samples))
     }
 
