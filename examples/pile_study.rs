@@ -17,7 +17,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 /// methods, SVR and boosting. Run it again to resume after a kill.
 #[derive(Parser)]
 struct Arguments {
-    /// Folder for results.csv, report.html and the journals
+    /// Folder for results.csv, predictions.csv, report.html and the journals
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Piles table with a capacity column; without it, piles are simulated
@@ -38,6 +38,9 @@ struct Arguments {
     /// Seed of the simulation, the splits and the searches
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// Times to split the piles and search, each with the next seed
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    repeats: usize,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -78,6 +81,7 @@ fn run(arguments: &Arguments) -> Result<()> {
             SelectOn::Test => Selection::Test,
         })
         .seed(arguments.seed)
+        .repeats(arguments.repeats)
         .journals(arguments.out.join("journals"));
     let style = ProgressStyle::with_template("trials {bar:30} {pos}/{len} {eta}");
     let bar = ProgressBar::no_length()
@@ -89,6 +93,7 @@ fn run(arguments: &Arguments) -> Result<()> {
     })?;
 
     files.push(("results.csv", findings.results().render(Format::Csv)));
+    files.push(("predictions.csv", findings.predictions().render(Format::Csv)));
     files.push(("report.html", findings.report()?));
     for (name, content) in files {
         let path = arguments.out.join(name);

@@ -76,6 +76,24 @@ fn results_cover_every_cell_and_rival() {
     assert!(of("common test").map(|row| &row["model"]).eq(rivals));
 }
 
+/// The expected MAPE is worked out here from the predictions, by the paper's equation 1.
+#[test]
+fn repeats_take_the_next_seeds_and_their_predictions_give_their_scores() {
+    let findings = run(Study::new().seed(4).repeats(2), PILES).unwrap();
+    let second: Vec<Row> = rows(&findings).into_iter().filter(|row| row["seed"] == "5").collect();
+    assert_eq!(second, rows(&run(Study::new().seed(5), PILES).unwrap()));
+
+    let scored = second.iter().find(|row| row["subset"] == "unused").unwrap();
+    let mut predictions = csv_rows(&findings.predictions().render(Format::Csv));
+    let labels = ["seed", "model", "feature set", "training piles", "subset"];
+    predictions.retain(|row| labels.iter().all(|&label| row[label] == scored[label]));
+    let error =
+        |row: &Row| (number(row, "predicted [kN]") / number(row, "measured [kN]") - 1.0).abs();
+    let mape = predictions.iter().map(error).sum::<f64>() / predictions.len() as f64;
+    assert!((mape / number(scored, "mape") - 1.0).abs() < 1e-6);
+    assert!(findings.report().unwrap().contains(" of 2 seeds"));
+}
+
 /// Most piles' capacities matter, but those of the 18 test piles must change no model.
 #[test]
 fn test_piles_choose_nothing_unless_asked_to() {

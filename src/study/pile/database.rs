@@ -6,7 +6,7 @@ use crate::error::require_positive;
 use crate::io::pile::read_cases;
 use crate::io::soil::Profiles;
 use crate::io::table::Table;
-use crate::pile::{FeatureSet, PileCase};
+use crate::pile::{FeatureSet, Method, PileCase, Settings};
 use crate::split::Groups;
 use crate::study::SIMULATED;
 use crate::units::Dimension;
@@ -17,15 +17,19 @@ pub(super) const FEWEST_PILES: usize = 60;
 
 /// The paper's feature sets, without this crate's thirteenth.
 const SETS: usize = 12;
+const PAPERS_METHODS: [Method; 4] = [Method::Fhwa, Method::Usace, Method::Api, Method::Lambda];
 
 /// Piles in their profiles, each with a site and a measured capacity.
 #[derive(Debug, Clone)]
 pub struct Database {
+    pub(super) ids: Vec<String>,
     pub(super) cases: Vec<PileCase>,
     /// In kN.
     pub(super) capacities: Array1<f64>,
     pub(super) sites: Vec<usize>,
     pub(super) features: Vec<(FeatureSet, Array2<f64>)>,
+    /// Each pile's capacity in kN, where the method gives one.
+    pub(super) classical: Vec<(Method, Vec<Option<f64>>)>,
     pub(super) simulated: bool,
     notes: Vec<String>,
 }
@@ -33,6 +37,9 @@ pub struct Database {
 impl Database {
     /// Reads a Piles table of at least 60 rows, each with its `capacity`. Without a `site`, a pile's
     /// profile is its site. If any id starts with "simulated", all output is labelled so.
+    ///
+    /// # Errors
+    /// If there are too few piles, or one is faulty or lacks a value that the features need.
     pub fn read(piles: &Table, profiles: &Profiles) -> Result<Self> {
         let read = read_cases(piles, profiles, &[])?;
         let column = piles.required_quantity("capacity", Dimension::Force)?;
@@ -51,12 +58,18 @@ impl Database {
         let encode = |&set: &FeatureSet| {
             Ok((set, set.encode(&read.cases).map_err(|fault| piles.locate(fault))?))
         };
+        let by_method = |method: Method| {
+            let total = |case| Some(method.capacity(case, &Settings::new()).ok()?.total());
+            (method, read.cases.iter().map(total).collect())
+        };
         Ok(Self {
+            classical: PAPERS_METHODS.map(by_method).into(),
             features: FeatureSet::ALL[..SETS].iter().map(encode).collect::<Result<_>>()?,
             capacities,
             sites: Groups::by_site((0..piles.rows()).map(place)).labels().to_vec(),
             simulated: read.ids.iter().any(|id| id.starts_with(SIMULATED)),
             notes: [profiles.notes(), &read.notes].concat(),
+            ids: read.ids,
             cases: read.cases,
         })
     }

@@ -13,15 +13,18 @@
 //! # Ok::<(), geocapacity::Error>(())
 //! ```
 
+mod claims;
 mod database;
 mod findings;
 mod ground;
+mod pairs;
 mod partition;
 mod protocol;
+mod repeat;
 mod report;
 mod simulation;
 
 pub use database::Database;
-pub use findings::Findings;
-pub use protocol::{Selection, Study};
+pub use findings::{Findings, Selection};
+pub use protocol::Study;
 pub use simulation::Simulation;

@@ -7,7 +7,8 @@ use crate::random::generator;
 const TEST_SHARE: f64 = 0.3;
 
 /// A training size, in thirds of the training part.
-pub(super) const SIZES: [usize; 3] = [1, 2, 3];
+pub(super) const SIZES: [usize; 3] = [1, 2, FULL_SIZE];
+pub(super) const FULL_SIZE: usize = 3;
 
 /// The paper's split: by pile and at random, whatever the sites.
 #[derive(Debug, Clone)]

@@ -2,45 +2,36 @@
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use ndarray::Array2;
 use rayon::prelude::*;
 
-use super::Database;
-use super::findings::{Findings, Searched};
-use super::partition::{Partition, SIZES};
-use crate::pile::{FeatureSet, Method, Settings};
+use super::database::Database;
+use super::findings::{Findings, Selection};
+use super::partition::{FULL_SIZE, Partition, SIZES};
+use super::repeat::{COMPARISON_SET, Repeat, Searched};
+use crate::error::require_within;
+use crate::pile::FeatureSet;
 use crate::split::Groups;
 use crate::tune::{Contest, Family, Progress, Search, VALIDATION_SHARE};
 use crate::{Error, Result, Samples};
 
-/// The features on which the three kinds of learner are compared, as in the paper's Figure 2.
-pub(super) const COMPARISON_SET: FeatureSet = FeatureSet::Means;
-
-/// The rows that stop a network's training and choose the best trial.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Selection {
-    /// A fifth of the training piles, held out by site.
-    #[default]
-    Validation,
-    /// The test piles, as in the paper. This leaks, so the test scores flatter.
-    Test,
-}
+const MOST_REPEATS: f64 = 100.0;
 
 /// Settings of the study.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Study {
-    pub(super) trials: usize,
-    pub(super) selection: Selection,
-    pub(super) seed: u64,
+    trials: usize,
+    selection: Selection,
+    seed: u64,
+    repeats: usize,
     journals: Option<PathBuf>,
 }
 
 impl Default for Study {
     fn default() -> Self {
-        Self { trials: 500, selection: Selection::default(), seed: 0, journals: None }
+        Self { trials: 500, selection: Selection::default(), seed: 0, repeats: 1, journals: None }
     }
 }
 
@@ -65,50 +56,57 @@ impl Study {
         Self { seed, ..self }
     }
 
+    /// Goes through the protocol from 1 to 100 times, each with the next seed: a new split of the
+    /// same piles, and new searches. The default is once, as in the paper.
+    pub fn repeats(self, repeats: usize) -> Self {
+        Self { repeats, ..self }
+    }
+
     /// Keeps a journal for each search in this folder, and resumes from those it finds.
     pub fn journals(self, folder: impl Into<PathBuf>) -> Self {
         Self { journals: Some(folder.into()), ..self }
     }
 
-    /// Runs 36 searches of networks, one of SVR and one of boosting. `progress` is given the trials
-    /// done and the trials in all.
+    /// Runs 36 searches of networks, one of SVR and one of boosting for each seed. `progress` is
+    /// given the trials done and the trials in all.
+    ///
+    /// # Errors
+    /// If a setting is out of range, a journal cannot be used, or every trial of a search fails.
     pub fn run(
         &self,
         database: &Database,
         progress: impl FnMut(usize, usize) + Send,
     ) -> Result<Findings> {
+        require_within("repeats", self.repeats as f64, 1.0..=MOST_REPEATS, "")?;
         if let Some(folder) = &self.journals {
             std::fs::create_dir_all(folder).map_err(|cause| Error::io(folder, cause))?;
         }
-        let partition = Partition::new(database.cases.len(), self.seed);
         let mut tasks = Vec::new();
         for (set, x) in &database.features {
             tasks.extend(SIZES.map(|thirds| Task { family: Family::Mlp, set: *set, x, thirds }));
             let others =
                 [Family::Svr, Family::Boosting].into_iter().filter(|_| *set == COMPARISON_SET);
-            tasks.extend(others.map(|family| Task { family, set: *set, x, thirds: 3 }));
+            tasks.extend(others.map(|family| Task { family, set: *set, x, thirds: FULL_SIZE }));
         }
-        let tally = Mutex::new((vec![0; tasks.len()], progress));
-        let search = |(index, task)| {
-            self.search(task, database, &partition, |now: Progress| {
-                let (done, progress) = &mut *tally.lock().unwrap_or_else(PoisonError::into_inner);
-                done[index] = now.done.min(self.trials);
-                progress(done.iter().sum(), self.trials * tasks.len());
-            })
+        let searches = self.repeats * tasks.len();
+        let tally = Mutex::new((vec![0; searches], progress));
+        let database = Arc::new(database.clone());
+        let repeat = |number: usize| {
+            let seed = self.seed.wrapping_add(number as u64);
+            let partition = Partition::new(database.cases.len(), seed);
+            let search = |(index, task): (usize, &Task<'_>)| {
+                self.search(task, &database, &partition, seed, |now: Progress| {
+                    let (done, progress) =
+                        &mut *tally.lock().unwrap_or_else(PoisonError::into_inner);
+                    done[number * tasks.len() + index] = now.done.min(self.trials);
+                    progress(done.iter().sum(), self.trials * searches);
+                })
+            };
+            let searches = tasks.par_iter().enumerate().map(search).collect::<Result<_>>()?;
+            Ok(Repeat { seed, database: Arc::clone(&database), partition, searches })
         };
-        let searches = tasks.par_iter().enumerate().map(search).collect::<Result<_>>()?;
-        let by_method = |&method: &Method| {
-            let total = |case| Some(method.capacity(case, &Settings::new()).ok()?.total());
-            (method, database.cases.iter().map(total).collect())
-        };
-        let methods = Method::ALL.iter().map(by_method).collect();
-        Ok(Findings {
-            study: self.clone(),
-            database: database.clone(),
-            partition,
-            searches,
-            methods,
-        })
+        let repeats = (0..self.repeats).map(repeat).collect::<Result<_>>()?;
+        Ok(Findings { selection: self.selection, repeats })
     }
 
     fn search(
@@ -116,6 +114,7 @@ impl Study {
         &Task { family, set, x, thirds }: &Task<'_>,
         database: &Database,
         partition: &Partition,
+        seed: u64,
         progress: impl FnMut(Progress) + Send,
     ) -> Result<Searched> {
         let all =
@@ -124,18 +123,21 @@ impl Study {
         let (fitting, choosing) = match self.selection {
             Selection::Test => (training, all.select(&partition.test)),
             Selection::Validation => {
-                let split = Groups::of(training.samples()).holdout(VALIDATION_SHARE, self.seed)?;
+                let split = Groups::of(training.samples()).holdout(VALIDATION_SHARE, seed)?;
                 (training.samples().select(&split.train), training.samples().select(&split.test))
             }
         };
-        let mut search = Search::new(self.trials)
-            .random_trials((self.trials / 5).clamp(10, 100))
-            .seed(self.seed);
+        let mut search =
+            Search::new(self.trials).random_trials((self.trials / 5).clamp(10, 100)).seed(seed);
         if let Some(folder) = &self.journals {
-            let name = format!("{}-set-{:02}-size-{thirds}.jsonl", family.name(), set.number());
+            let repeat = if seed == self.seed { String::new() } else { format!("-seed-{seed}") };
+            let name =
+                format!("{}-set-{:02}-size-{thirds}{repeat}.jsonl", family.name(), set.number());
             search = search.journal(folder.join(name));
         }
-        let contest = Contest::new(fitting.samples(), choosing.samples())?;
+        let test = all.select(&partition.test);
+        let contest =
+            Contest::new(fitting.samples(), choosing.samples())?.scoring_on(test.samples());
         let tuned = contest.run(family, &search, progress)?;
         let summary = &tuned.summary;
         Ok(Searched {
@@ -148,8 +150,9 @@ impl Study {
                 all.x(),
                 |_, _| ControlFlow::Continue(()),
             )?,
-            scores: summary.trials().iter().filter_map(|trial| trial.outcome.score()).collect(),
-            best_score: summary.best_score(),
+            test_scores: summary.trials().iter().filter_map(|trial| trial.test_score).collect(),
+            trials: summary.trials().len(),
+            selection_score: summary.best_score(),
             best: summary.best().point.clone(),
             pruned: summary.pruned(),
             failed: summary.failed(),

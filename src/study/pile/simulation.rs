@@ -3,7 +3,7 @@
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use super::Database;
+use super::database::Database;
 use super::ground::{Ground, scatter};
 use crate::Result;
 use crate::error::require_at_most;
