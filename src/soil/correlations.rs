@@ -1,4 +1,4 @@
-//! Correlations with the SPT blow count.
+//! Correlations with the SPT blow count and the cone resistance.
 
 use super::{Soil, chart};
 
@@ -10,6 +10,21 @@ pub(super) const SU_PER_BLOW: f64 = 6.0;
 
 /// Higher counts are refusals, which say nothing more of the strength.
 pub(super) const HIGHEST_COUNT: f64 = 100.0;
+
+/// Robertson (2009): the usual cone factor, within a range of 10 to 20.
+pub(super) const USUAL_NKT: f64 = 14.0;
+
+/// Mesri (1975): su over effective stress in a normally consolidated soil.
+pub(super) const NORMALLY_CONSOLIDATED: f64 = 0.22;
+
+/// Very loose silt in Bowles's table, degrees.
+pub(super) const LEAST_PHI: f64 = 25.0;
+
+/// API RP 2A takes delta this far below phi, degrees.
+pub(super) const DELTA_BELOW_PHI: f64 = 5.0;
+
+/// The reference pressure of the cone correlations, kPa.
+const ATMOSPHERE: f64 = 100.0;
 
 /// Bowles (1977): the middle of each range, against corrected N.
 const BOWLES_N: [f64; 5] = [0.0, 4.0, 10.0, 30.0, 50.0];
@@ -49,6 +64,7 @@ pub(super) fn clay_unit_weight(n: f64) -> f64 {
 /// For a layer with nothing to derive a weight from, kN/m³. Light, since weight adds capacity.
 pub(super) fn assumed_unit_weight(soil: Soil) -> f64 {
     match soil {
+        Soil::Void => 10.0,
         Soil::Peat => 11.0,
         Soil::Clay | Soil::Silt | Soil::MadeGround | Soil::Unknown => 17.0,
         Soil::Sand | Soil::Gravel => 18.0,
@@ -61,7 +77,7 @@ impl Soil {
     /// Robertson's cone resistance for each blow of N60, kPa, by soil behaviour zone.
     pub(crate) fn qc_per_blow(self) -> f64 {
         match self {
-            Self::Peat => 100.0,
+            Self::Peat | Self::Void => 100.0,
             Self::Clay => 150.0,
             Self::Silt => 200.0,
             Self::MadeGround | Self::Unknown => 300.0,
@@ -76,6 +92,31 @@ pub(super) fn delta_from_n(soil: Soil, n_corrected: f64) -> f64 {
     let class = [4.0, 10.0, 30.0, 50.0].partition_point(|&last| last < n_corrected.round());
     let class = if soil == Soil::Silt { class.saturating_sub(2) } else { class };
     15.0 + 5.0 * class as f64
+}
+
+/// As [`delta_from_n`], by relative density: straight lines between the middles of API's classes.
+pub(super) fn delta_from_density(soil: Soil, relative_density: f64) -> f64 {
+    const CLASS_MIDDLES: [f64; 5] = [0.075, 0.25, 0.5, 0.75, 0.925];
+    let class = chart::read(&CLASS_MIDDLES, &[0.0, 1.0, 2.0, 3.0, 4.0], relative_density);
+    let class = if soil == Soil::Silt { (class - 2.0).max(0.0) } else { class };
+    15.0 + 5.0 * class
+}
+
+/// su = (qt - total stress) / Nkt (Robertson 2009), and never below zero. All in kPa.
+pub(super) fn su_from_cone(qt: f64, total_stress: f64, nkt: f64) -> f64 {
+    (qt - total_stress).max(0.0) / nkt
+}
+
+/// phi = 17.6 + 11 log10((qt/pa) / sqrt(s'/pa)) degrees (Kulhawy and Mayne 1990), for clean quartz
+/// sand. Stresses are in kPa.
+pub(super) fn phi_from_cone(qt: f64, effective_stress: f64) -> f64 {
+    17.6 + 11.0 * (qt / (effective_stress * ATMOSPHERE).sqrt()).log10()
+}
+
+/// Dr = ln(qc / (157 s'^0.55)) / 2.41 (Baldi et al. 1986), for normally consolidated sand, held
+/// within 0 to 1. Stresses are in kPa.
+pub(super) fn density_from_cone(qc: f64, effective_stress: f64) -> f64 {
+    ((qc / (157.0 * effective_stress.powf(0.55))).ln() / 2.41).clamp(0.0, 1.0)
 }
 
 #[cfg(test)]

@@ -2,24 +2,39 @@
 //! descendant.
 
 use super::Property::{
-    BuoyantUnitWeight, Delta, EnergyRatio, N60, NCorrected, Phi, Qc, Su, SuGradient, ToePhi,
-    UnitWeight,
+    BuoyantUnitWeight, Delta, EnergyRatio, N60, NCorrected, Nkt, Phi, Qc, RelativeDensity, Su,
+    SuGradient, ToePhi, UnitWeight,
 };
-use super::correlations::{self, HIGHEST_COUNT, SU_PER_BLOW};
-use super::{Layer, Origin, Property, Rule, Soil, SoilClass, Value};
+use super::correlations::{
+    self, DELTA_BELOW_PHI, HIGHEST_COUNT, LEAST_PHI, NORMALLY_CONSOLIDATED, SU_PER_BLOW, USUAL_NKT,
+};
+use super::{Drainage, Layer, Origin, Property, Rule, Soil, SoilClass, Value};
 
 /// FHWA limits the shaft friction angle in hard angular gravel, degrees.
 const GRAVEL_SHAFT_PHI: f64 = 36.0;
 
-/// Whether `below` is `above` carried on, as when one layer is written in two rows. Such rows are
-/// filled as one stratum, so that splitting a layer changes nothing.
-pub(super) fn continues(above: &Layer, below: &Layer) -> bool {
-    let alike = |property| match (property, above.given(property), below.given(property)) {
-        (Su, Some(_), Some(su)) => above.su_at(below.top).is_some_and(|it| (it - su).abs() < 1e-6),
-        (SuGradient, upper, lower) => upper.unwrap_or(0.0) == lower.unwrap_or(0.0),
-        (_, upper, lower) => upper == lower,
-    };
-    above.soil() == below.soil() && Property::ALL.into_iter().all(alike)
+/// The cone's correlation for phi is held within these, degrees. It runs away near the surface.
+const CONE_PHI: (f64, f64) = (20.0, 45.0);
+
+/// Where the overburden is more than qc, this share of qc is still taken as net resistance.
+const LEAST_NET_SHARE: f64 = 0.05;
+
+/// Vertical stresses for one layer, kPa. The effective ones need a water table.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Overburden {
+    /// At the middle of the stratum.
+    pub total: f64,
+    /// At the middle of the stratum.
+    pub effective: Option<f64>,
+    /// Effective, at the top and the bottom of the layer.
+    pub at_ends: Option<[f64; 2]>,
+}
+
+/// A value, and the rule that gave it.
+type Derived = (f64, Rule);
+
+fn weaker(one: Option<Derived>, other: Option<Derived>) -> Option<Derived> {
+    one.into_iter().chain(other).min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
 impl Layer {
@@ -56,58 +71,126 @@ impl Layer {
         self.derive(BuoyantUnitWeight, Rule::Buoyancy, buoyant);
     }
 
-    /// A blow count from the best evidence that the layer has.
+    /// A blow count from the best evidence that the layer has. One that no SPT gave serves for
+    /// weights, density classes and learned features, but never for a strength.
     fn fill_count(&mut self, middle: f64) {
         let energy = self.value(EnergyRatio).map_or(60.0, |ratio| ratio * 100.0);
         self.derive(N60, Rule::Energy, self.n().map(|n| n * energy / 60.0));
-        if self.n60().or(self.n_corrected()).is_some() {
+        if self.given_count().is_some() {
             return;
         }
-        let soil = self.soil();
+        if self.is_read_as(Drainage::Drained) && self.is_given_cohesion() && self.qc().is_none() {
+            self.fill(Phi, Origin::Assumed, Some(LEAST_PHI));
+        }
         if self.class() == SoilClass::Clay
             || (self.class() != SoilClass::Sand && self.is_given_cohesion())
         {
             self.derive(N60, Rule::NFromSu, self.su_at(middle).map(|su| su / SU_PER_BLOW));
         }
         if self.class() != SoilClass::Clay && self.n60().is_none() {
-            let count = self.phi().map(|phi| correlations::n_from_phi(soil, phi));
+            let count = self.phi().map(|phi| correlations::n_from_phi(self.granular_soil(), phi));
             self.derive(NCorrected, Rule::NFromPhi, count);
-            self.derive(Delta, Rule::DeltaFromPhi, self.phi().map(|phi| phi - 5.0));
+            if self.qc().is_none() {
+                self.derive(Delta, Rule::DeltaFromPhi, self.phi().map(|phi| phi - DELTA_BELOW_PHI));
+            }
         }
         if self.n_corrected().is_none() {
-            let count = self.value(Qc).map(|qc| qc / soil.qc_per_blow());
-            self.derive(N60, Rule::NFromQc, count);
+            self.derive(N60, Rule::NFromQc, self.qc().map(|qc| qc / self.soil().qc_per_blow()));
         }
     }
 
-    /// The rest, given the effective stress at the middle of the stratum if that is known.
-    pub(super) fn fill_strengths(&mut self, stress: Option<f64>) {
-        let factor = stress.map(correlations::overburden_factor);
+    /// Whether this is one reading of a layer whose drainage is uncertain.
+    fn is_read_as(&self, drainage: Drainage) -> bool {
+        self.uncertain && self.drainage == Some(drainage)
+    }
+
+    /// Clay that is taken as drained has the correlations of silt.
+    fn granular_soil(&self) -> Soil {
+        if self.soil() == Soil::Clay { Soil::Silt } else { self.soil() }
+    }
+
+    /// The rest, once the stresses are known. Where an SPT and a cone both give a strength, the
+    /// weaker is taken.
+    pub(super) fn fill_strengths(&mut self, overburden: Overburden) {
+        let factor = overburden.effective.map(correlations::overburden_factor);
         let corrected = self.n60().zip(factor).map(|(n60, factor)| n60 * factor);
         self.derive(NCorrected, Rule::Overburden, corrected);
         let n60 = self.n_corrected().zip(factor).map(|(corrected, factor)| corrected / factor);
         self.derive(N60, Rule::Overburden, n60);
+        let qc = self.n60().map(|n60| n60.min(HIGHEST_COUNT) * self.soil().qc_per_blow());
+        self.derive(Qc, Rule::QcFromN, qc);
 
-        let soil = self.soil();
-        let n60 = self.n60().map(|n60| n60.min(HIGHEST_COUNT));
-        self.derive(Qc, Rule::QcFromN, n60.map(|n60| n60 * soil.qc_per_blow()));
-        match self.class() {
-            SoilClass::Clay => self.derive(Su, Rule::SuFromN, n60.map(|n60| n60 * SU_PER_BLOW)),
-            SoilClass::Sand => self.fill_angles(),
-            SoilClass::Rock | SoilClass::Other => {
-                self.derive(Delta, Rule::DeltaFromPhi, self.phi().map(|phi| phi - 5.0));
-            }
+        let (class, both) = (self.class(), self.has_uncertain_drainage());
+        if class == SoilClass::Clay || both {
+            self.fill_su(overburden);
+        }
+        if class == SoilClass::Sand || both {
+            self.fill_angles(overburden.effective);
+        }
+        if !self.soil().is_mineral_soil() {
+            self.derive(Delta, Rule::DeltaFromPhi, self.phi().map(|phi| phi - DELTA_BELOW_PHI));
         }
     }
 
-    fn fill_angles(&mut self) {
-        let (soil, Some(count)) = (self.soil(), self.n_corrected()) else { return };
-        let phi = correlations::phi_from_n(soil, count);
-        if soil == Soil::Gravel && phi > GRAVEL_SHAFT_PHI && self.phi().is_none() {
-            self.derive(Phi, Rule::PhiFromN, Some(GRAVEL_SHAFT_PHI));
-            self.derive(ToePhi, Rule::PhiFromN, Some(phi));
+    fn fill_su(&mut self, overburden: Overburden) {
+        let by_spt = self.given_count().and(self.n60());
+        let by_spt = by_spt.map(|n60| (n60.min(HIGHEST_COUNT) * SU_PER_BLOW, Rule::SuFromN));
+        let by_cone = self.qc().map(|qc| {
+            let total = overburden.total.min((1.0 - LEAST_NET_SHARE) * qc);
+            (correlations::su_from_cone(qc, total, self.nkt()), Rule::SuFromQc)
+        });
+        if let Some((su, rule)) = weaker(by_spt, by_cone) {
+            let allowed = self.description.as_ref().map_or(su, |it| it.allowed_su(su));
+            self.derive(Su, if allowed < su { Rule::Description } else { rule }, Some(allowed));
         }
-        self.derive(Phi, Rule::PhiFromN, Some(phi));
-        self.derive(Delta, Rule::DeltaFromN, Some(correlations::delta_from_n(soil, count)));
+        let lacks_su = self.is_read_as(Drainage::Undrained) && self.su() <= Some(0.0);
+        if let Some(ends) = overburden.at_ends.filter(|_| lacks_su && self.given(Phi).is_some()) {
+            let [top, bottom] = ends.map(|stress| NORMALLY_CONSOLIDATED * stress);
+            let gradient = (bottom - top) / self.thickness();
+            self.derive(Su, Rule::NormallyConsolidated, Some(top));
+            self.derive(SuGradient, Rule::NormallyConsolidated, Some(gradient));
+        }
+    }
+
+    fn nkt(&self) -> f64 {
+        self.value(Nkt).unwrap_or(USUAL_NKT)
+    }
+
+    /// Whether su is only the floor that a qc below the overburden is given.
+    pub(super) fn has_no_net_cone_resistance(&self) -> bool {
+        let su =
+            self.get(Su).filter(|su| !su.given && su.origin == Origin::Derived(Rule::SuFromQc));
+        su.zip(self.qc())
+            .is_some_and(|(su, qc)| su.value * self.nkt() < 1.001 * LEAST_NET_SHARE * qc)
+    }
+
+    fn fill_angles(&mut self, effective_stress: Option<f64>) {
+        let soil = self.granular_soil();
+        let (mut phi, mut delta) = (None, None);
+        if let Some(count) = self.given_count().and(self.n_corrected()) {
+            let described = self.description.as_ref().zip(self.n60().filter(|n60| *n60 > 0.0));
+            let share = described.map_or(1.0, |(words, n60)| words.allowed_count(n60) / n60);
+            let rule = |rule| if share < 1.0 { Rule::Description } else { rule };
+            phi = Some((correlations::phi_from_n(soil, share * count), rule(Rule::PhiFromN)));
+            delta = Some((correlations::delta_from_n(soil, share * count), rule(Rule::DeltaFromN)));
+        }
+        if let Some((qc, stress)) = self.qc().zip(effective_stress) {
+            let by_cone = correlations::phi_from_cone(qc, stress).clamp(CONE_PHI.0, CONE_PHI.1);
+            phi = weaker(phi, Some((by_cone, Rule::PhiFromQc)));
+            let density = correlations::density_from_cone(qc, stress);
+            self.derive(RelativeDensity, Rule::DensityFromQc, Some(density));
+            let by_density = correlations::delta_from_density(soil, density);
+            delta = weaker(delta, Some((by_density, Rule::DeltaFromDensity)));
+        }
+        let Some((phi, rule)) = phi else { return };
+        if soil == Soil::Gravel && phi > GRAVEL_SHAFT_PHI && self.phi().is_none() {
+            self.derive(Phi, rule, Some(GRAVEL_SHAFT_PHI));
+            self.derive(ToePhi, rule, Some(phi));
+        }
+        self.derive(Phi, rule, Some(phi));
+        let limit = self.given(Phi).map(|phi| (phi - DELTA_BELOW_PHI, Rule::DeltaFromPhi));
+        if let Some((delta, rule)) = weaker(delta, limit) {
+            self.derive(Delta, rule, Some(delta));
+        }
     }
 }

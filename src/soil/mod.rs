@@ -20,14 +20,18 @@
 
 pub(crate) mod chart;
 mod correlations;
+mod description;
 mod fill;
 mod kind;
 mod layer;
 mod profile;
 mod value;
+mod vocabulary;
+mod water;
 
-pub use kind::{Soil, SoilClass};
+pub use kind::{Drainage, Soil, SoilClass};
 pub use layer::Layer;
 pub(crate) use profile::DEPTH_TOLERANCE;
-pub use profile::{MAX_LAYERS, Profile, Water};
+pub use profile::{MAX_LAYERS, Profile};
 pub use value::{Origin, Property, Rule, Value};
+pub use water::Water;

@@ -1,7 +1,15 @@
 //! A checked stack of layers, with its water and its stresses.
 
-use super::{Layer, Property, fill};
+use std::ops::RangeInclusive;
+use std::sync::{Arc, OnceLock};
+
+use serde::{Deserialize, Serialize};
+
+use super::fill::Overburden;
+use super::water::WATER_UNIT_WEIGHT;
+use super::{Drainage, Layer, Origin, Property, Rule, Water};
 use crate::error::{require_at_most, require_within};
+use crate::note::{Detail, Note, NoteKind};
 use crate::{Error, Result};
 
 /// The most layers in one profile: a cone test read every centimetre to 100 m.
@@ -10,113 +18,239 @@ pub const MAX_LAYERS: usize = 10_000;
 /// Depths closer than this are one depth, m. It absorbs the rounding of converted units.
 pub(crate) const DEPTH_TOLERANCE: f64 = 1e-6;
 
-/// Fresh water, kN/m³.
-const WATER_UNIT_WEIGHT: f64 = 9.81;
+/// From the floor of a deep sea to the highest works, m.
+const GROUND_LEVELS: RangeInclusive<f64> = -4000.0..=6000.0;
 
-/// The water table.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Water {
-    depth: f64,
-    unit_weight: f64,
-}
-
-impl Water {
-    /// Water of 9.81 kN/m³ at `depth` below the ground, m. Negative is above the ground, where it
-    /// adds no effective stress.
-    pub fn at(depth: f64) -> Self {
-        Self { depth, unit_weight: WATER_UNIT_WEIGHT }
-    }
-
-    /// Sets the unit weight of the water, kN/m³.
-    #[must_use]
-    pub fn with_unit_weight(self, unit_weight: f64) -> Self {
-        Self { unit_weight, ..self }
-    }
-
-    /// Depth below the ground, m.
-    pub fn depth(&self) -> f64 {
-        self.depth
-    }
-
-    /// Unit weight, kN/m³.
-    pub fn unit_weight(&self) -> f64 {
-        self.unit_weight
-    }
-
-    pub(crate) fn check(&self) -> Result<()> {
-        require_within("water table", self.depth, -900.0..=2000.0, "m")?;
-        require_within("water unit weight", self.unit_weight, 9.5..=10.5, "kN/m3")
-    }
-}
+const UNCERTAIN_DRAINAGE: NoteKind = NoteKind::caution(
+    "uncertain-drainage",
+    "the {soil} at {top} to {bottom}{others} may be drained or undrained; it is assessed both \
+     ways and the worse governs, unless you state its drainage",
+);
+const ABOVE_DESCRIPTION: NoteKind = NoteKind::warning(
+    "test-above-description",
+    "the test in the {soil} at {top} to {bottom} conflicts with its description as {term}; \
+     the weaker is used",
+);
+const CONE_BELOW_OVERBURDEN: NoteKind = NoteKind::warning(
+    "qc-below-overburden",
+    "qc in the {soil} at {top} to {bottom} hardly exceeds the weight of the ground above, so it \
+     gives almost no strength; check qc and its unit",
+);
+const WATER_BELOW_LOG: NoteKind = NoteKind::warning(
+    "water-below-log",
+    "the water table at a depth of {water} is below the log, which ends at {end}, so the ground \
+     is dry and stronger; was a level meant?",
+);
 
 /// Layers from the ground down, with no gap or overlap, and with their missing values filled.
 ///
 /// Every layer of a profile has both a total and a buoyant unit weight.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
 pub struct Profile {
     layers: Vec<Layer>,
     water: Option<Water>,
+    ground_level: Option<f64>,
     /// Effective stress at the top of each layer, kPa; empty where it cannot be known.
+    #[serde(skip)]
     stresses: Vec<f64>,
+    #[serde(skip)]
+    readings: OnceLock<Vec<(Drainage, Arc<Profile>)>>,
+}
+
+#[derive(Deserialize)]
+struct Unchecked {
+    layers: Vec<Layer>,
+    water: Option<Water>,
+    ground_level: Option<f64>,
+}
+
+impl TryFrom<Unchecked> for Profile {
+    type Error = Error;
+
+    fn try_from(Unchecked { layers, water, ground_level }: Unchecked) -> Result<Self> {
+        let mut profile = Self::new(layers)?;
+        if let Some(water) = water {
+            profile = profile.with_water(water)?;
+        }
+        match ground_level {
+            Some(level) => profile.with_ground_level(level),
+            None => Ok(profile),
+        }
+    }
+}
+
+impl PartialEq for Profile {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.layers, self.water, self.ground_level)
+            == (&other.layers, other.water, other.ground_level)
+    }
 }
 
 impl Profile {
     /// Checks the layers, given from the top down, and fills their gaps.
     ///
+    /// # Errors
+    ///
     /// A fault in a layer is an [`Error::Item`] with that layer's position.
     pub fn new(layers: impl IntoIterator<Item = Layer>) -> Result<Self> {
-        let mut layers: Vec<Layer> = layers.into_iter().take(MAX_LAYERS + 1).collect();
-        require_at_most("layers in one profile", layers.len(), MAX_LAYERS)?;
-        if layers.is_empty() {
-            return Err(Error::invalid("layers", "a profile needs at least one"));
-        }
-        let mut reached = 0.0;
-        for (index, layer) in layers.iter_mut().enumerate() {
-            if (layer.top - reached).abs() <= DEPTH_TOLERANCE {
-                layer.top = reached;
-            }
-            layer.check().and(check_joint(reached, layer.top)).map_err(|it| it.at_item(index))?;
-            reached = layer.bottom;
-        }
-        Ok(Self::filled(layers, None))
+        Ok(Self::filled(checked(layers)?, None, None))
     }
 
     /// The same ground with this water table, and its gaps filled again to suit.
+    ///
+    /// # Errors
+    ///
+    /// If the water's depth or unit weight is impossible.
     pub fn with_water(self, water: Water) -> Result<Self> {
         water.check()?;
-        Ok(Self::filled(self.layers, Some(water)))
+        Ok(Self::filled(self.layers, Some(water), self.ground_level))
     }
 
-    fn filled(mut layers: Vec<Layer>, water: Option<Water>) -> Self {
-        let mut middles = Vec::with_capacity(layers.len());
-        for stratum in layers.chunk_by(fill::continues) {
-            let middle = (stratum[0].top + stratum[stratum.len() - 1].bottom) / 2.0;
-            middles.extend(stratum.iter().map(|_| middle));
-        }
-        let water_unit_weight = water.map_or(WATER_UNIT_WEIGHT, |water| water.unit_weight);
+    /// Sets the level of the ground above the site's datum, m.
+    ///
+    /// # Errors
+    ///
+    /// If no ground has such a level.
+    pub fn with_ground_level(self, level: f64) -> Result<Self> {
+        require_within("ground level", level, GROUND_LEVELS, "m")?;
+        Ok(Self { ground_level: Some(level), readings: OnceLock::new(), ..self })
+    }
+
+    /// The same place with each layer changed by `change`, and the gaps filled again.
+    ///
+    /// # Errors
+    ///
+    /// As [`new`](Self::new).
+    pub fn map_layers(&self, change: impl FnMut(Layer) -> Layer) -> Result<Self> {
+        Ok(self.with_layers(checked(self.layers.iter().cloned().map(change))?))
+    }
+
+    fn with_layers(&self, layers: Vec<Layer>) -> Self {
+        Self::filled(layers, self.water, self.ground_level)
+    }
+
+    fn filled(mut layers: Vec<Layer>, water: Option<Water>, ground_level: Option<f64>) -> Self {
+        let middles = stratum_middles(&layers);
+        let water_unit_weight = water.map_or(WATER_UNIT_WEIGHT, |water| water.unit_weight());
         for (layer, &middle) in layers.iter_mut().zip(&middles) {
             layer.fill_weights(middle, water_unit_weight);
         }
-        let mut profile = Self::stressed(layers, water);
+        let (stresses, readings) = Default::default();
+        let mut profile = Self { layers, water, ground_level, stresses, readings };
+        let submerged = |layer: &Layer| layer.given(Property::BuoyantUnitWeight).is_some();
+        if water.is_some() || profile.layers.iter().all(submerged) {
+            profile.stresses = profile.at_tops(|layer| profile.weight_down_to(layer, layer.bottom));
+        }
+        let weight = |layer: &Layer, to: f64| layer.unit_weight().unwrap_or(0.0) * (to - layer.top);
+        let totals = profile.at_tops(|layer| weight(layer, layer.bottom));
         for (index, &middle) in middles.iter().enumerate() {
-            let stress = profile.effective_stress(middle);
-            profile.layers[index].fill_strengths(stress);
+            let (layer, at) = (&profile.layers[index], profile.index_at(middle));
+            let known = !profile.stresses.is_empty();
+            let overburden = Overburden {
+                total: totals[at] + weight(&profile.layers[at], middle),
+                effective: known.then(|| profile.stress_in(at, middle)),
+                at_ends: known
+                    .then(|| [layer.top, layer.bottom].map(|end| profile.stress_in(index, end))),
+            };
+            profile.layers[index].fill_strengths(overburden);
         }
         profile
     }
 
-    fn stressed(layers: Vec<Layer>, water: Option<Water>) -> Self {
-        let mut profile = Self { layers, water, stresses: Vec::new() };
-        let submerged = |layer: &Layer| layer.given(Property::BuoyantUnitWeight).is_some();
-        if water.is_some() || profile.layers.iter().all(submerged) {
-            let mut stress = 0.0;
-            profile.stresses.reserve_exact(profile.layers.len());
-            for layer in &profile.layers {
-                profile.stresses.push(stress);
-                stress += profile.weight_down_to(layer, layer.bottom);
+    /// The sum of `weight` over the layers above each one.
+    fn at_tops(&self, weight: impl Fn(&Layer) -> f64) -> Vec<f64> {
+        let mut sum = 0.0;
+        let above = |layer| {
+            let below = sum + weight(layer);
+            std::mem::replace(&mut sum, below)
+        };
+        self.layers.iter().map(above).collect()
+    }
+
+    /// Whether any layer may be either drained or undrained.
+    pub fn has_uncertain_drainage(&self) -> bool {
+        !self.readings().is_empty()
+    }
+
+    /// The profile with every uncertain layer drained, and with every one undrained; empty if no
+    /// layer is uncertain. Assess both, and let the worse govern.
+    ///
+    /// Where the layer's values serve only one reading, the other takes the least strength that a
+    /// soil has: a phi of 25°, or an su of 0.22 times the effective stress.
+    pub fn readings(&self) -> &[(Drainage, Arc<Self>)] {
+        self.readings.get_or_init(|| {
+            if !self.layers.iter().any(Layer::has_uncertain_drainage) {
+                return Vec::new();
+            }
+            let reading = |drainage| (drainage, Arc::new(self.read_with(|_, _| drainage)));
+            [Drainage::Drained, Drainage::Undrained].map(reading).into()
+        })
+    }
+
+    /// One reading, in which `choose` decides each uncertain layer from its position.
+    pub fn read_with(&self, mut choose: impl FnMut(usize, &Layer) -> Drainage) -> Self {
+        let mut layers = self.layers.clone();
+        for (index, layer) in layers.iter_mut().enumerate() {
+            if layer.has_uncertain_drainage() {
+                (layer.drainage, layer.uncertain) = (Some(choose(index, layer)), true);
             }
         }
-        profile
+        self.with_layers(layers)
+    }
+
+    /// What an engineer should know of this ground: doubts about its drainage, evidence that
+    /// conflicts, and the [`water_note`](Self::water_note).
+    pub fn notes(&self) -> Vec<Note> {
+        let mut notes = Vec::from_iter(self.water_note());
+        for layer in self.layers.chunk_by(Layer::continues).map(|stratum| &stratum[0]) {
+            let is_limited = |property| {
+                layer
+                    .get(property)
+                    .is_some_and(|it| it.origin == Origin::Derived(Rule::Description))
+            };
+            let term = layer.description.as_ref().and_then(|description| description.term());
+            if let Some(term) =
+                term.filter(|_| is_limited(Property::Su) || is_limited(Property::Phi))
+            {
+                notes.push(layer.name_in(ABOVE_DESCRIPTION.note()).with("term", term));
+            }
+            if layer.has_no_net_cone_resistance() {
+                notes.push(layer.name_in(CONE_BELOW_OVERBURDEN.note()));
+            }
+        }
+        let mut uncertain = self.layers.iter().filter(|layer| layer.has_uncertain_drainage());
+        if let Some(first) = uncertain.next() {
+            let others = match uncertain.count() {
+                0 => String::new(),
+                more => format!(" (like {more} more below it)"),
+            };
+            notes.push(first.name_in(UNCERTAIN_DRAINAGE.note()).with("others", others));
+        }
+        notes
+    }
+
+    /// A warning if the water table lies below the log, as when a level is given for a depth.
+    pub fn water_note(&self) -> Option<Note> {
+        let water = self.water?.depth();
+        let note = || WATER_BELOW_LOG.note().with("water", Detail::Length(water));
+        (water > self.depth() + DEPTH_TOLERANCE)
+            .then(|| note().with("end", Detail::Length(self.depth())))
+    }
+
+    /// The level of the ground above the site's datum, m, if it was given.
+    pub fn ground_level(&self) -> Option<f64> {
+        self.ground_level
+    }
+
+    /// The level at `depth`, m, if the ground level is known.
+    pub fn level_at(&self, depth: f64) -> Option<f64> {
+        Some(self.ground_level? - depth)
+    }
+
+    /// The depth of `level`, m, if the ground level is known.
+    pub fn depth_at(&self, level: f64) -> Option<f64> {
+        Some(self.ground_level? - level)
     }
 
     /// The layers, from the top down.
@@ -172,16 +306,45 @@ impl Profile {
     /// The depth between two others that is nearest the water table. Stress is linear on either
     /// side of it.
     pub(crate) fn water_within(&self, top: f64, bottom: f64) -> f64 {
-        self.water.map_or(top, |water| water.depth.clamp(top, bottom))
+        self.water.map_or(top, |water| water.depth().clamp(top, bottom))
     }
 
     /// Effective weight of a layer between its top and `depth`, kPa.
     fn weight_down_to(&self, layer: &Layer, depth: f64) -> f64 {
         let height = (depth - layer.top).max(0.0);
-        let dry = self.water.map_or(0.0, |water| (water.depth - layer.top).clamp(0.0, height));
+        let dry = self.water.map_or(0.0, |water| (water.depth() - layer.top).clamp(0.0, height));
         dry * layer.unit_weight().unwrap_or(0.0)
             + (height - dry) * layer.buoyant_unit_weight().unwrap_or(0.0)
     }
+}
+
+fn checked(layers: impl IntoIterator<Item = Layer>) -> Result<Vec<Layer>> {
+    let mut layers: Vec<Layer> = layers.into_iter().take(MAX_LAYERS + 1).collect();
+    require_at_most("layers in one profile", layers.len(), MAX_LAYERS)?;
+    if layers.is_empty() {
+        return Err(Error::invalid("layers", "a profile needs at least one"));
+    }
+    let mut reached = 0.0;
+    for (index, layer) in layers.iter_mut().enumerate() {
+        if (layer.top - reached).abs() <= DEPTH_TOLERANCE {
+            layer.top = reached;
+        }
+        layer.check().and(check_joint(reached, layer.top)).map_err(|it| it.at_item(index))?;
+        reached = layer.bottom;
+    }
+    Ok(layers)
+}
+
+/// For each layer, the depth of the middle of the stratum that it is part of.
+fn stratum_middles(layers: &[Layer]) -> Vec<f64> {
+    let mut middles = Vec::with_capacity(layers.len());
+    while let rest @ [first, ..] = &layers[middles.len()..] {
+        // Values that drift a little from row to row end the stratum once they have added up.
+        let joined = |pair: &&[Layer]| pair[0].continues(&pair[1]) && first.resembles(&pair[1]);
+        let last = rest.windows(2).take_while(joined).count();
+        middles.extend(std::iter::repeat_n((first.top + rest[last].bottom) / 2.0, last + 1));
+    }
+    middles
 }
 
 /// A layer must start where the ground above it has `reached`.
@@ -205,7 +368,7 @@ mod tests {
     use approx::assert_relative_eq;
 
     use super::*;
-    use crate::soil::{Origin, Rule, Soil};
+    use crate::soil::Soil;
 
     fn sand(top: f64, bottom: f64) -> Layer {
         Layer::new(top, bottom, Soil::Sand)

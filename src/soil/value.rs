@@ -3,11 +3,13 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::require_within;
 use crate::{Error, Result};
 
 /// A quantity that a layer can hold.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Property {
     /// Total unit weight, kN/m³.
@@ -36,10 +38,16 @@ pub enum Property {
     Qc,
     /// Relative density, a fraction.
     RelativeDensity,
+    /// The cone factor that turns net cone resistance into `Su`; 14 unless given.
+    Nkt,
+    /// The engineer's own unit shaft friction, which prevails in every pile method, kPa.
+    ShaftFriction,
+    /// The engineer's own unit toe resistance, which prevails in every pile method, kPa.
+    ToeResistance,
 }
 
 impl Property {
-    pub(crate) const ALL: [Self; 13] = [
+    pub(crate) const ALL: [Self; 16] = [
         Self::UnitWeight,
         Self::BuoyantUnitWeight,
         Self::N,
@@ -53,6 +61,9 @@ impl Property {
         Self::Delta,
         Self::Qc,
         Self::RelativeDensity,
+        Self::Nkt,
+        Self::ShaftFriction,
+        Self::ToeResistance,
     ];
 
     /// Name, unit, and the values that real ground can have.
@@ -71,6 +82,9 @@ impl Property {
             Self::Delta => ("delta", "deg", 5.0..=45.0),
             Self::Qc => ("qc", "kPa", 10.0..=150_000.0),
             Self::RelativeDensity => ("relative density", "", 0.0..=1.0),
+            Self::Nkt => ("nkt", "", 5.0..=40.0),
+            Self::ShaftFriction => ("shaft friction", "kPa", 0.0..=5000.0),
+            Self::ToeResistance => ("toe resistance", "kPa", 0.0..=300_000.0),
         }
     }
 
@@ -97,7 +111,7 @@ impl Property {
 }
 
 /// A number with its origin.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Value {
     /// In the unit of its [`Property`].
@@ -109,7 +123,7 @@ pub struct Value {
 }
 
 /// Where a value came from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Origin {
     /// Given with the layer.
@@ -120,8 +134,8 @@ pub enum Origin {
     Assumed,
 }
 
-/// A rule that gives one value from another. `docs/pile-methods.md` has the sources.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// A rule that gives one value from another. `docs/ground.md` has the sources.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Rule {
     /// N60 = N ER / 60%, with N taken as N60 where the energy ratio is unknown.
@@ -138,7 +152,7 @@ pub enum Rule {
     NFromPhi,
     /// Robertson's ratio of cone resistance to N60.
     QcFromN,
-    /// Robertson's ratio, read backwards.
+    /// Robertson's ratio, read backwards. No strength is derived from such a count.
     NFromQc,
     /// NAVFAC's bands for clay, or Bowles's for sand.
     WeightFromN,
@@ -148,6 +162,20 @@ pub enum Rule {
     DeltaFromN,
     /// delta = phi - 5 degrees.
     DeltaFromPhi,
+    /// The API soil class that the relative density from a cone falls in.
+    DeltaFromDensity,
+    /// su = (qc - total stress) / Nkt.
+    SuFromQc,
+    /// Kulhawy and Mayne's friction angle from cone resistance.
+    PhiFromQc,
+    /// Baldi's relative density from cone resistance.
+    DensityFromQc,
+    /// Robertson and Cabal's unit weight from cone resistance and friction.
+    WeightFromQc,
+    /// The most that the logger's consistency or density allows, where a test gives far more.
+    Description,
+    /// su = 0.22 times the effective stress: the least of a normally consolidated soil.
+    NormallyConsolidated,
 }
 
 impl fmt::Display for Rule {
@@ -165,6 +193,13 @@ impl fmt::Display for Rule {
             Self::Buoyancy => "weight of water",
             Self::DeltaFromN => "API class from N",
             Self::DeltaFromPhi => "phi - 5",
+            Self::DeltaFromDensity => "API class from qc",
+            Self::SuFromQc => "net qc/Nkt",
+            Self::PhiFromQc => "Kulhawy-Mayne from qc",
+            Self::DensityFromQc => "Baldi from qc",
+            Self::WeightFromQc => "Robertson-Cabal from qc",
+            Self::Description => "limited by the description",
+            Self::NormallyConsolidated => "0.22 x effective stress",
         })
     }
 }
@@ -172,7 +207,7 @@ impl fmt::Display for Rule {
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Measured => f.write_str("measured"),
+            Self::Measured => f.write_str("given"),
             Self::Derived(rule) => write!(f, "derived ({rule})"),
             Self::Assumed => f.write_str("assumed"),
         }

@@ -1,19 +1,22 @@
 //! The Layers table.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use super::blows::Blows;
 use super::columns::{PROPERTIES, Unedited, unedited};
-use super::{Hole, Profiles};
+use super::profiles::{Hole, Profiles};
 use crate::error::require_at_most;
 use crate::io::table::{Quantity, Table, Text};
+use crate::note::{Detail, Note, NoteKind};
 use crate::soil::{Layer, Profile, Property, Soil, Water};
 use crate::units::{Dimension, Unit};
 use crate::{Error, Result};
 
 /// The most layers in one file.
 const MAX_ROWS: usize = 1_000_000;
+
+const COUNT_READ: NoteKind =
+    NoteKind::info("count-read", "row {row}: n \"{written}\" is taken as {count}");
 
 const OTHER_COLUMNS: [&str; 10] = [
     "profile",
@@ -32,19 +35,14 @@ pub(super) fn read(table: &Table) -> Result<Profiles> {
     require_at_most("layers", table.rows(), MAX_ROWS).map_err(|fault| table.locate(fault))?;
     let columns = Columns::of(table)?;
     let known = [&OTHER_COLUMNS[..], &PROPERTIES.map(|(property, _)| property.name())].concat();
-    let mut notes = [table.notes(), &table.unknown_columns(&known)]
-        .concat()
-        .iter()
-        .map(ToString::to_string)
-        .collect::<Vec<_>>();
+    let mut notes = [table.notes(), &table.unknown_columns(&known)].concat();
 
     let names = table.required_text("profile")?;
     let groups = rows_by_name((0..table.rows()).map(|row| names.require(row)))?;
     let mut holes = Vec::with_capacity(groups.len());
     for (name, rows) in groups {
-        let profile = Ok(Arc::new(columns.profile(&rows, &mut notes)?));
-        let water_seen = columns.water_seen.get(rows[0])?;
-        holes.push(Hole { name: name.into(), profile, tested: true, water_seen });
+        let hole = Hole::new(name, columns.profile(&rows, &mut notes)?);
+        holes.push(Hole { water_seen: columns.water_seen.get(rows[0])?, ..hole });
     }
     Ok(Profiles::new(table.file(), false, holes, notes))
 }
@@ -102,7 +100,7 @@ impl<'a> Columns<'a> {
     }
 
     /// The rows of one profile, in any order.
-    fn profile(&self, rows: &[usize], notes: &mut Vec<String>) -> Result<Profile> {
+    fn profile(&self, rows: &[usize], notes: &mut Vec<Note>) -> Result<Profile> {
         let layers = rows.iter().map(|&row| Ok((row, self.layer(row, notes)?)));
         let mut layers = layers.collect::<Result<Vec<_>>>()?;
         layers.sort_by(|a, b| a.1.top().total_cmp(&b.1.top()));
@@ -134,7 +132,7 @@ impl<'a> Columns<'a> {
         Ok(found)
     }
 
-    fn layer(&self, row: usize, notes: &mut Vec<String>) -> Result<Layer> {
+    fn layer(&self, row: usize, notes: &mut Vec<Note>) -> Result<Layer> {
         let fault = |column, cause: String| self.table.error(Some(row), Some(column), cause);
         let words = self.soil.require(row)?;
         let soil = Soil::from_description(words).ok_or_else(|| {
@@ -178,7 +176,7 @@ impl<'a> Columns<'a> {
         row: usize,
         property: Property,
         column: Quantity,
-        notes: &mut Vec<String>,
+        notes: &mut Vec<Note>,
     ) -> Result<Option<f64>> {
         match (property, column.get(row)) {
             (Property::N, Err(fault)) => {
@@ -186,8 +184,9 @@ impl<'a> Columns<'a> {
                 // A plain number that the table refused is ambiguous, and stays refused.
                 let is_plain = !written.contains(|c: char| c.is_alphabetic() || "/>".contains(c));
                 let count = Blows::parse(written).filter(|_| !is_plain).ok_or(fault)?.count();
-                let (file, number) = (self.table.file(), self.table.row_number(row));
-                notes.push(format!("{file}, row {number}: n \"{written}\" is taken as {count}"));
+                let note = COUNT_READ.note().with("row", self.table.row_number(row));
+                let note = note.with("written", written).with("count", Detail::Number(count));
+                notes.push(note.about(self.table.file()));
                 Ok(Some(count))
             }
             // Under a header without a unit, 72 can only be a percentage.

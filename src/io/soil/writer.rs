@@ -39,7 +39,7 @@ impl Profiles {
                 .chain(["friction", "origin", "source", "description"].map(Heading::new));
         let mut table = Results::new(headings);
 
-        for hole in &self.holes {
+        for hole in self.holes() {
             let Ok(profile) = &hole.profile else { continue };
             for layer in profile.layers() {
                 let place = [

@@ -65,6 +65,6 @@ fn shade(soil: Soil) -> RGBColor {
         Soil::Chalk => RGBColor(0xf1, 0xf1, 0xe8),
         Soil::Rock => RGBColor(0xb4, 0xae, 0xb8),
         Soil::MadeGround => RGBColor(0xdd, 0xc4, 0xc0),
-        Soil::Unknown => WHITE,
+        Soil::Void | Soil::Unknown => WHITE,
     }
 }

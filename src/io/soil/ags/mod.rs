@@ -10,11 +10,17 @@ use std::sync::Arc;
 use self::groups::{Groups, Records};
 use super::{Hole, Profiles};
 use crate::io::table::decode;
+use crate::note::{Note, NoteKind};
 use crate::soil::Profile;
 use crate::{Error, Result};
 
 /// Ground levels further apart than this are worth a note, m.
 const LEVEL_GROUND: f64 = 1.0;
+
+fn remark(text: impl Into<String>) -> Note {
+    const REMARK: NoteKind = NoteKind::caution("ags", "{text}");
+    REMARK.note().with("text", text.into())
+}
 
 /// Whether the file is AGS4. An AGS3 file is refused.
 pub(super) fn recognise(file: &str, bytes: &[u8]) -> Result<bool> {
@@ -36,12 +42,10 @@ pub(super) fn read(file: &str, bytes: &[u8]) -> Result<Profiles> {
     let mut holes = Vec::new();
     for records in &groups.holes {
         let mut remarks = Vec::new();
-        let hole = hole(records, &groups, &mut remarks);
-        // What was repaired in a hole that is not used would only bury the reason.
-        if let Err(reason) = &hole.profile {
-            remarks = vec![format!("cannot be used: {reason}")];
+        let mut hole = hole(records, &groups, &mut remarks);
+        if hole.profile.is_ok() {
+            hole.notes = remarks.into_iter().map(remark).collect();
         }
-        notes.extend(remarks.iter().map(|remark| format!("{}: {remark}", hole.name)));
         holes.push(hole);
     }
     if holes.iter().all(|hole| hole.profile.is_err()) {
@@ -61,7 +65,7 @@ pub(super) fn read(file: &str, bytes: &[u8]) -> Result<Profiles> {
             "{file}: ground levels differ by {range:.1} m; depths are below each hole's own"
         ));
     }
-    Ok(Profiles::new(file, true, holes, notes))
+    Ok(Profiles::new(file, true, holes, notes.into_iter().map(remark).collect()))
 }
 
 fn hole(records: &Records, groups: &Groups, remarks: &mut Vec<String>) -> Hole {
@@ -78,7 +82,8 @@ fn hole(records: &Records, groups: &Groups, remarks: &mut Vec<String>) -> Hole {
         }
         None => "no water is recorded".into(),
     });
-    Hole { name: records.name.clone(), profile: profile.map(Arc::new), tested, water_seen }
+    let profile = profile.map(Arc::new).map_err(|it| remark(format!("cannot be used: {it}")));
+    Hole { name: records.name.clone(), profile, tested, water_seen, notes: Vec::new() }
 }
 
 fn check(records: &Records, tests: &testing::Tests) -> Result<(), String> {

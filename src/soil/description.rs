@@ -1,0 +1,383 @@
+//! A logger's description, read as BS 5930 and ASTM D2488 mean it.
+//!
+//! The main noun of the first sentence decides. Later sentences, "with ..." phrases, brackets and
+//! the names of formations do not, and letter case and hyphens change nothing.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::vocabulary::{
+    COMPOUNDS, CONSISTENCIES, DENSITIES, Role, Term, is_fill, noun, role, symbol,
+};
+use super::{Soil, chart};
+
+/// A test is believed up to the first of these multiples of the described band's top, and not at
+/// all from the second.
+const FAR_ABOVE: [f64; 2] = [1.5, 2.0];
+
+/// No description needs more words, and reading stops there.
+const MOST_WORDS: usize = 400;
+
+/// The weakest and the strongest term used, as in "soft to firm".
+type Band = [&'static Term; 2];
+
+/// The logger's words, and what they say.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub(super) struct Description {
+    text: Arc<str>,
+    /// The principal soil, and a second one that behaves otherwise, as in "SAND and CLAY".
+    soils: [Option<Soil>; 2],
+    consistency: Option<Band>,
+    density: Option<Band>,
+    is_plastic_silt: bool,
+    pub is_organic: bool,
+    pub is_carbonate: bool,
+    pub is_cemented: bool,
+}
+
+impl Soil {
+    /// The soil that a name, a USCS symbol or a logger's description stands for.
+    ///
+    /// The main noun of the first sentence decides, as in "Stiff sandy CLAY with gravel". A silt
+    /// that is described both as plastic and by its consistency, as in "Soft clayey SILT", is clay.
+    pub fn from_description(description: &str) -> Option<Self> {
+        Description::from(description).soils[0]
+    }
+}
+
+impl Description {
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn soils(&self) -> impl Iterator<Item = Soil> {
+        self.soils.into_iter().flatten()
+    }
+
+    /// Whether it has the words of a soil that holds its water. Gravel may be called hard.
+    pub fn sounds_cohesive(&self) -> bool {
+        self.is_plastic_silt || self.consistency.is_some_and(|[weakest, _]| weakest.name != "hard")
+    }
+
+    pub fn sounds_granular(&self) -> bool {
+        self.density.is_some() && self.consistency.is_none()
+    }
+
+    /// The strongest term of consistency or density in it.
+    pub fn term(&self) -> Option<&'static str> {
+        self.consistency.or(self.density).map(|[_, strongest]| strongest.name)
+    }
+
+    /// As much of a derived su as the consistency allows, kPa.
+    pub fn allowed_su(&self, su: f64) -> f64 {
+        allowed(su, self.consistency)
+    }
+
+    /// As much of a blow count as the density allows.
+    pub fn allowed_count(&self, count: f64) -> f64 {
+        allowed(count, self.density)
+    }
+
+    fn read_soils(&mut self, sentence: &[&str], main: Range<usize>, later: &[&str]) {
+        let first = soil_of(&sentence[main.clone()]);
+        let mut others = joined_soils(sentence, main.end);
+        others.extend(sentence[main].iter().filter_map(|word| noun(word)).filter(|soil| {
+            // "Sand-clay" is both, but "sandstone gravel" is gravel.
+            soil.is_mineral_soil() && first.is_some_and(Soil::is_mineral_soil)
+        }));
+        for sentence in later.split(|word| *word == ".") {
+            if sentence.first().is_some_and(|word| is_change(word)) {
+                others.extend(joined_soils(sentence, 0));
+            }
+        }
+        let Some(first) = first else { return };
+        let principal = others.iter().copied().fold(first, weaker_kind);
+        let behaves_otherwise = |soil: &Soil| {
+            soil.is_mineral_soil() && (*soil == Soil::Clay) != (principal == Soil::Clay)
+        };
+        let second = others.into_iter().filter(behaves_otherwise).max_by_key(|it| it.is_coarse());
+        self.soils = [Some(principal), second];
+    }
+
+    fn read_adjectives(&mut self, adjectives: &[&str]) {
+        let band = |terms: &'static [Term]| {
+            let mut used = terms.iter().filter(|term| adjectives.contains(&term.name));
+            let weakest = used.next()?;
+            Some([weakest, used.next_back().unwrap_or(weakest)])
+        };
+        let has = |wanted| adjectives.iter().any(|word| role(word) == Some(wanted));
+        (self.consistency, self.density) = (band(&CONSISTENCIES), band(&DENSITIES));
+        (self.is_organic, self.is_carbonate) = (has(Role::Organic), has(Role::Carbonate));
+        self.is_cemented = has(Role::Cemented);
+        if self.soils[0] == Some(Soil::Silt) && !adjectives.contains(&"nonplastic") {
+            self.is_plastic_silt = has(Role::Plastic) || self.is_organic;
+            if self.is_plastic_silt && self.consistency.is_some() && self.soils[1].is_none() {
+                self.soils[0] = Some(Soil::Clay);
+            }
+        }
+    }
+}
+
+impl From<&str> for Description {
+    fn from(text: &str) -> Self {
+        let lower = text.to_lowercase();
+        let words = words(&lower);
+        let open = outside_brackets(&words);
+        let mut description = Self { text: text.into(), ..Self::default() };
+
+        let mut start = 0;
+        let found = open.split(|word| *word == ".").find_map(|sentence| {
+            start += sentence.len() + 1;
+            Some((sentence, main_noun(sentence)?))
+        });
+        let adjectives = match found {
+            Some((sentence, main)) => {
+                let later = open.get(start..).unwrap_or_default();
+                description.read_soils(sentence, main.clone(), later);
+                adjectives(sentence, main.end, later)
+            }
+            None => {
+                description.soils = lesser_evidence(&words);
+                open
+            }
+        };
+        description.read_adjectives(&adjectives);
+        if words.split(|word| is_mark(word)).any(is_fill_label) {
+            description.soils = [Some(Soil::MadeGround), None];
+        }
+        description
+    }
+}
+
+impl From<String> for Description {
+    fn from(text: String) -> Self {
+        text.as_str().into()
+    }
+}
+
+impl From<Description> for String {
+    fn from(description: Description) -> Self {
+        description.text().into()
+    }
+}
+
+/// The value itself unless it is far above the band, and then the top of the band. Between the two
+/// it falls evenly, so that a small change in a test makes no jump.
+fn allowed(value: f64, band: Option<Band>) -> f64 {
+    match band.map(|[_, strongest]| strongest.most) {
+        Some(most) if value > FAR_ABOVE[0] * most => {
+            most * chart::read(&FAR_ABOVE, &[FAR_ABOVE[0], 1.0], value / most)
+        }
+        _ => value,
+    }
+}
+
+/// Words and marks, with each compound as one word. Every end of a sentence becomes ".".
+fn words(lower: &str) -> Vec<&str> {
+    let mut plain = Vec::new();
+    for piece in lower.split_inclusive(|letter: char| !letter.is_alphabetic()) {
+        let word = piece.trim_end_matches(|letter: char| !letter.is_alphabetic());
+        plain.extend(Some(word).filter(|word| !word.is_empty()));
+        let end = piece.as_ptr() as usize - lower.as_ptr() as usize + piece.len();
+        let before_digit = lower[end..].starts_with(|next: char| next.is_ascii_digit());
+        plain.extend(match &piece[word.len()..] {
+            "." if before_digit || matches!(word, "v" | "occ" | "sl" | "med" | "approx") => None,
+            "." | ";" | "\n" => Some("."),
+            "(" | "[" => Some("("),
+            ")" | "]" => Some(")"),
+            "-" | "–" | "—" if word.is_empty() && lower[end..].starts_with(' ') => Some(":"),
+            mark @ ("," | ":" | "/" | "&" | "+") => Some(mark),
+            _ => None,
+        });
+        if plain.len() > MOST_WORDS {
+            break;
+        }
+    }
+    for word in &mut plain {
+        *word = match *word {
+            "v" => "very",
+            "med" | "moderately" => "medium",
+            word => word,
+        };
+    }
+    let (mut words, mut rest) = (Vec::with_capacity(plain.len()), &plain[..]);
+    while let [first, ..] = rest {
+        let compound = COMPOUNDS.iter().find(|(parts, _)| rest.starts_with(parts));
+        let (length, word) = compound.map_or((1, *first), |(parts, word)| (parts.len(), word));
+        words.push(word);
+        rest = &rest[length..];
+    }
+    words
+}
+
+fn is_mark(word: &str) -> bool {
+    matches!(word, "." | "," | ":" | "(" | ")")
+}
+
+fn is_change(word: &str) -> bool {
+    matches!(role(word), Some(Role::Becoming | Role::Interbedded))
+}
+
+/// Brackets that name a soil hold the formation, as in "Dense sand (LONDON CLAY)", and are left
+/// out. Others hold adjectives, as in "(Medium dense) GRAVEL".
+fn outside_brackets<'a>(words: &[&'a str]) -> Vec<&'a str> {
+    let mut open = Vec::with_capacity(words.len());
+    for (index, part) in words.split(|word| *word == "(").enumerate() {
+        let close = part.iter().position(|word| *word == ")").unwrap_or(part.len());
+        let is_name = index > 0 && part[..close].iter().any(|word| noun(word).is_some());
+        open.extend(part[if is_name { close } else { 0 }..].iter().filter(|word| **word != ")"));
+    }
+    open
+}
+
+/// Fill stays fill whatever it is made of: "Soft CLAY (possible MADE GROUND)".
+fn is_fill_label(phrase: &[&str]) -> bool {
+    let is_hedge = |word: &&&str| role(word) == Some(Role::Hedge) || **word == "cohesive";
+    phrase.iter().find(|word| !is_hedge(word)).is_some_and(|word| is_fill(word))
+}
+
+/// Each run of neighbouring nouns, such as "sandstone gravel".
+fn noun_runs<'a>(words: &'a [&str]) -> impl Iterator<Item = Range<usize>> + 'a {
+    let is_noun = |at: usize| words.get(at).is_some_and(|word| noun(word).is_some());
+    let starts = (0..words.len()).filter(move |&at| is_noun(at) && (at == 0 || !is_noun(at - 1)));
+    starts.map(move |start| start..(start..).find(|&at| !is_noun(at)).unwrap_or(start))
+}
+
+/// The last noun of a run, unless it holds fill: "sandstone gravel", "concrete gravel".
+fn soil_of(run: &[&str]) -> Option<Soil> {
+    let soils = || run.iter().filter_map(|word| noun(word));
+    soils().find(|soil| *soil == Soil::MadeGround).or(soils().next_back())
+}
+
+fn role_at(words: &[&str], at: usize) -> Option<Role> {
+    role(words.get(at)?)
+}
+
+/// Whether the word at `at` lies in a phrase about a minor constituent.
+fn is_minor(words: &[&str], at: usize) -> bool {
+    for before in (0..at).rev() {
+        let opens_phrase = before == 0 || is_mark(words[before - 1]);
+        match role(words[before]) {
+            _ if is_mark(words[before]) || words[before] == "in" => return false,
+            Some(Role::With) => return before == 0 || !is_change(words[before - 1]),
+            // In "brown and occasional grey CLAY" it is the colour that is occasional.
+            Some(Role::Amount) if opens_phrase || before + 1 == at => return true,
+            Some(Role::Feature) => return words[before + 1] == "of",
+            Some(Role::Becoming) => return false,
+            _ => {}
+        }
+    }
+    false
+}
+
+fn is_formation(words: &[&str], run: &Range<usize>) -> bool {
+    role_at(words, run.end) == Some(Role::Rank)
+        || (run.start > 0 && role(words[run.start - 1]) == Some(Role::Place))
+}
+
+fn is_principal(words: &[&str], run: &Range<usize>) -> bool {
+    !is_minor(words, run.start)
+        && role_at(words, run.end) != Some(Role::Feature)
+        && !is_formation(words, run)
+}
+
+fn is_term(word: &str) -> bool {
+    CONSISTENCIES.iter().chain(&DENSITIES).any(|term| term.name == word)
+}
+
+/// Where the principal soil of a sentence is named.
+fn main_noun(sentence: &[&str]) -> Option<Range<usize>> {
+    let mut runs = noun_runs(sentence).filter(|run| is_principal(sentence, run));
+    let first = runs.next()?;
+    let Some(next) = runs.next() else { return Some(first) };
+    let between = &sentence[first.end..next.start];
+    // "Ampthill Clay: dense grey sand" opens with a name, but "CLAY: grey, fine sand" does not.
+    let is_name = matches!(between, [":", word, ..] if is_term(word))
+        && !between.contains(&",")
+        && !sentence[..first.start].iter().any(|word| is_term(word));
+    // "Mudstone and sandstone GRAVEL" is gravel.
+    let is_rock =
+        |run: &Range<usize>| matches!(noun(sentence[run.start]), Some(Soil::Rock | Soil::Chalk));
+    let is_source = between == ["and"] && is_rock(&first) && is_rock(&next) && next.len() > 1;
+    let is_fill = soil_of(&sentence[first.clone()]) == Some(Soil::MadeGround);
+    Some(if (is_name || is_source) && !is_fill { next } else { first })
+}
+
+/// The other principal soils of a sentence, from `from` on.
+fn joined_soils(sentence: &[&str], from: usize) -> Vec<Soil> {
+    let is_interbedded = sentence.iter().any(|word| role(word) == Some(Role::Interbedded));
+    let (mut soils, mut reached) = (Vec::new(), from);
+    for run in noun_runs(sentence).filter(|run| run.start >= from) {
+        let lead = &sentence[reached..run.start];
+        let phrase = lead.rsplit(|word| is_mark(word)).next().unwrap_or_default();
+        let is_joined = (lead.len() == phrase.len() && role_at(lead, 0) == Some(Role::And))
+            || phrase.iter().any(|word| is_change(word));
+        let soil = soil_of(&sentence[run.clone()]);
+        let is_bed =
+            is_interbedded && soil.is_some_and(|it| it.is_mineral_soil() || it == Soil::Peat);
+        // The rocks in "GRAVEL of flint and chalk" are what it is made of.
+        let is_made_of = lead.contains(&"of") || lead.contains(&"as");
+        if (is_bed && !lead.contains(&"as"))
+            || (is_joined && !is_made_of && is_principal(sentence, &run))
+        {
+            soils.extend(soil);
+            reached = run.end;
+        }
+    }
+    soils
+}
+
+/// Of two principal soils, the one that names the layer: the first, unless the other is of a
+/// weaker kind.
+fn weaker_kind(first: Soil, other: Soil) -> Soil {
+    match (first, other) {
+        (Soil::MadeGround | Soil::Void, _) => first,
+        (_, Soil::Peat | Soil::MadeGround | Soil::Void) => other,
+        (Soil::Rock | Soil::Chalk, _) if other.is_mineral_soil() => other,
+        (Soil::Sand | Soil::Gravel, Soil::Silt) => other,
+        _ => first,
+    }
+}
+
+/// The words that describe the principal soil, whose noun ends at `main_end`.
+fn adjectives<'a>(sentence: &[&'a str], main_end: usize, later: &[&'a str]) -> Vec<&'a str> {
+    let before = (0..main_end).filter(|&at| !is_minor(sentence, at));
+    let mut adjectives: Vec<&str> = before.map(|at| sentence[at]).collect();
+    let later = later.split(|word| *word == ".").filter(|sentence| {
+        // "SILT. Soft, wet." and "CLAY. Becoming stiff below 4 m." go on about the same soil.
+        sentence.first().is_some_and(|word| is_change(word) || is_term(word))
+            || sentence.iter().all(|word| noun(word).is_none()) && sentence.contains(&",")
+    });
+    let sentences = std::iter::once(&sentence[main_end..]).chain(later);
+    for phrase in sentences.flat_map(|words| words.split(|word| is_mark(word))) {
+        let own = phrase.split(|word| role(word) == Some(Role::With)).next().unwrap_or_default();
+        let is_aside = |word: &&str| noun(word).is_some() || role(word) == Some(Role::Feature);
+        if !own.iter().any(is_aside) {
+            adjectives.extend(own);
+        }
+        // "With sand lenses becoming stiff" is still about the principal soil.
+        let changed = phrase.iter().skip_while(|word| role(word) != Some(Role::Becoming));
+        adjectives.extend(changed.filter(|word| is_term(word)));
+    }
+    adjectives
+}
+
+/// Without a main noun: USCS symbols, or else a soil in brackets or in a formation's name.
+fn lesser_evidence(words: &[&str]) -> [Option<Soil>; 2] {
+    let mut symbols =
+        (0..words.len()).filter(|&at| !is_minor(words, at)).map(|at| symbol(words[at]));
+    if let Some(first) = symbols.find_map(|soil| soil) {
+        // CL-ML is a silty clay, but SC/CL lies on the border of sand and clay.
+        let is_across = |soil: &Soil| {
+            soil.is_coarse() != first.is_coarse() && [*soil, first].contains(&Soil::Clay)
+        };
+        return [Some(first), symbols.flatten().find(is_across)];
+    }
+    let is_named = |run: &Range<usize>| {
+        !is_minor(words, run.start) && role_at(words, run.end) != Some(Role::Feature)
+    };
+    [noun_runs(words).find(is_named).and_then(|run| soil_of(&words[run])), None]
+}
