@@ -1,9 +1,14 @@
-//! What a method gives: resistances, warnings and the working behind them.
+//! What a method gives: resistances, notes and the working behind them.
 
-use std::borrow::Cow;
+use serde::{Deserialize, Serialize};
+
+use super::method::Springs;
+use super::trace::Steps;
+use crate::note::Note;
+use crate::soil::Drainage;
 
 /// Ultimate resistances in compression, kN. The pile's weight is not deducted.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Resistance {
     /// Friction on the shaft, kN; inside and outside for an unplugged pile.
@@ -20,7 +25,7 @@ impl Resistance {
 }
 
 /// Whether the soil in an open pipe, or between the flanges of an H section, moves with the pile.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Plug {
     /// It does: outside friction, and bearing on the gross area.
@@ -39,17 +44,17 @@ impl Plug {
     }
 }
 
-/// The ultimate capacity of one pile by one method.
-#[derive(Debug, Clone, PartialEq)]
+/// The capacity of one pile in compression, on its method's [`Basis`](super::Basis).
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Capacity {
     pub(super) plugged: Resistance,
     pub(super) unplugged: Option<Resistance>,
     pub(super) plug: Option<Plug>,
-    pub(super) warnings: Vec<Cow<'static, str>>,
+    pub(super) notes: Vec<Note>,
 }
 
 impl Capacity {
-    fn governing(&self) -> Resistance {
+    pub(super) fn governing(&self) -> Resistance {
         self.plug.and_then(|plug| self.in_mode(plug)).unwrap_or(self.plugged)
     }
 
@@ -79,13 +84,13 @@ impl Capacity {
     }
 
     /// What the engineer should know before using the result.
-    pub fn warnings(&self) -> impl Iterator<Item = &str> {
-        self.warnings.iter().map(|warning| warning.as_ref())
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
     }
 }
 
 /// The steps from layers to capacity, for a checker.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Working {
     /// The result.
@@ -96,16 +101,14 @@ pub struct Working {
     pub toe_stress: f64,
     /// Unit toe resistance, kPa.
     pub unit_toe: f64,
-    /// The named factors behind it. A name ends with its unit, if it has one.
-    pub toe_factors: Vec<(&'static str, f64)>,
-    /// The limits that cut it.
-    pub toe_limits: Vec<&'static str>,
-    /// Named factors that hold for the whole shaft.
-    pub shaft_factors: Vec<(&'static str, f64)>,
+    /// What lies behind it.
+    pub toe_steps: Steps,
+    /// What holds for the whole shaft.
+    pub shaft_steps: Steps,
 }
 
 /// The friction on the part of the shaft in one layer.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LayerWorking {
     /// Position of the layer in the profile.
@@ -114,14 +117,30 @@ pub struct LayerWorking {
     pub top: f64,
     /// Depth of its bottom, m.
     pub bottom: f64,
+    /// The reading that governs, where the layer may be drained or undrained.
+    pub drainage: Option<Drainage>,
     /// Mean effective stress, kPa.
     pub stress: f64,
     /// Mean unit friction, kPa.
     pub unit_friction: f64,
     /// Resistance on the outside perimeter, kN.
     pub shaft: f64,
-    /// The named factors behind it. A name ends with its unit, if it has one.
-    pub factors: Vec<(&'static str, f64)>,
-    /// The limits that cut it.
-    pub limits: Vec<&'static str>,
+    /// What lies behind it.
+    pub steps: Steps,
+}
+
+/// A short length of the shaft, as a load-transfer analysis needs it.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ShaftElement {
+    /// Depth of its top, m.
+    pub top: f64,
+    /// Depth of its bottom, m.
+    pub bottom: f64,
+    /// Its peak resistance, kN.
+    pub resistance: f64,
+    /// Effective stress at its middle, kPa.
+    pub stress: f64,
+    /// Its load-transfer curves.
+    pub springs: Springs,
 }

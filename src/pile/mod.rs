@@ -21,19 +21,30 @@
 //! # Ok::<(), geocapacity::Error>(())
 //! ```
 
+mod calculator;
 mod capacity;
 mod case;
 mod features;
+mod ground_notes;
 pub mod learned;
 mod load_test;
+mod method;
 mod methods;
 mod section;
+mod segment;
+mod settings;
 mod sizing;
+mod trace;
 
-pub use capacity::{Capacity, LayerWorking, Plug, Resistance, Working};
+pub use calculator::CapacityCalculator;
+pub use capacity::{Capacity, LayerWorking, Plug, Resistance, ShaftElement, Working};
 pub use case::PileCase;
 pub use features::FeatureSet;
 pub use load_test::{Davisson, LoadTest, Reading};
-pub use methods::{Consolidation, Method, Settings};
+pub use method::{Basis, Direction, PileMethod, Plugging, Prepared, Springs, UnitResistance};
+pub use methods::Method;
+pub use segment::{Point, Segment};
+pub use settings::{Consolidation, Settings};
+pub use trace::{Steps, Trace};
 pub use section::{Material, Pile, PileType, Shape};
 pub use sizing::{DesignLoad, Need, Sizing};

@@ -94,7 +94,7 @@ impl Material {
 }
 
 /// The outline of a solid pile. Its width is measured across the flats.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Shape {
     /// A circle.
@@ -129,7 +129,8 @@ impl Shape {
 }
 
 /// A cross-section that can exist, with its material. Lengths are in m and areas in m².
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "SavedPile")]
 pub struct Pile {
     kind: PileType,
     material: Material,
@@ -140,18 +141,60 @@ pub struct Pile {
     modulus: Option<f64>,
 }
 
+#[derive(Deserialize)]
+struct SavedPile {
+    kind: PileType,
+    material: Material,
+    width: f64,
+    perimeter: f64,
+    gross_area: f64,
+    material_area: Option<f64>,
+    modulus: Option<f64>,
+}
+
+impl TryFrom<SavedPile> for Pile {
+    type Error = Error;
+
+    fn try_from(saved: SavedPile) -> Result<Self> {
+        let SavedPile { kind, width, perimeter, gross_area, .. } = saved;
+        let outline = Self::outline(kind, Shape::Round, width)?;
+        // From a circle to the box around the deepest H section.
+        require_within("perimeter over width", perimeter / width, 2.99..=10.01, "")?;
+        require_within("gross area over width squared", gross_area / width.powi(2), 0.49..=4.01, "")?;
+        let mut pile = Self { perimeter, gross_area, ..outline }.with_material(saved.material)?;
+        match saved.material_area {
+            Some(area) => pile = pile.with_material_area(area)?,
+            None if kind == PileType::ClosedPipe => {}
+            None => return Err(Error::invalid("area", "is needed for this type of pile")),
+        }
+        saved.modulus.map_or(Ok(pile), |modulus| pile.with_modulus(modulus))
+    }
+}
+
 impl Pile {
     /// A steel pipe with a closed end.
+    ///
+    /// # Errors
+    ///
+    /// A diameter outside 0.05 to 12 m, or a wall that does not fit it.
     pub fn closed_pipe(diameter: f64, wall: f64) -> Result<Self> {
         Self::outline(PileType::ClosedPipe, Shape::Round, diameter)?.with_wall(wall)
     }
 
     /// A steel pipe with an open end.
+    ///
+    /// # Errors
+    ///
+    /// A diameter outside 0.05 to 12 m, or a wall that does not fit it.
     pub fn open_pipe(diameter: f64, wall: f64) -> Result<Self> {
         Self::outline(PileType::OpenPipe, Shape::Round, diameter)?.with_wall(wall)
     }
 
     /// A steel H section from its dimensions.
+    ///
+    /// # Errors
+    ///
+    /// Dimensions that no H section has.
     pub fn h(flange_width: f64, depth: f64, steel_area: f64) -> Result<Self> {
         let square = Self::outline(PileType::H, Shape::Square, flange_width)?;
         require_within("section depth", depth, flange_width / 2.0..=flange_width * 4.0, "m")?;
@@ -160,6 +203,10 @@ impl Pile {
     }
 
     /// A steel H section by its name, such as `HP12x74` or `HP310x110`.
+    ///
+    /// # Errors
+    ///
+    /// A name that is not in the AISC table of bearing piles.
     pub fn hp(name: &str) -> Result<Self> {
         let key = name.replace([' ', '-'], "").replace(['×', '*'], "x");
         let named =
@@ -175,11 +222,19 @@ impl Pile {
     }
 
     /// A solid precast concrete pile.
+    ///
+    /// # Errors
+    ///
+    /// A width outside 0.05 to 12 m.
     pub fn precast(shape: Shape, width: f64) -> Result<Self> {
         Self::outline(PileType::Precast, shape, width)
     }
 
     /// A round timber pile, without taper.
+    ///
+    /// # Errors
+    ///
+    /// A width outside 0.05 to 12 m.
     pub fn timber(diameter: f64) -> Result<Self> {
         Self::outline(PileType::Timber, Shape::Round, diameter)
     }
@@ -209,6 +264,10 @@ impl Pile {
     }
 
     /// Sets the area of the material in the section, m².
+    ///
+    /// # Errors
+    ///
+    /// An area that this type of pile cannot have within its outline.
     pub fn with_material_area(self, area: f64) -> Result<Self> {
         let most = match self.kind {
             PileType::H => 0.6,
@@ -226,6 +285,10 @@ impl Pile {
     }
 
     /// Sets the material, as for a concrete or concrete-filled pipe.
+    ///
+    /// # Errors
+    ///
+    /// A material that this type of pile cannot be made of.
     pub fn with_material(self, material: Material) -> Result<Self> {
         let pipe = matches!(self.kind, PileType::ClosedPipe | PileType::OpenPipe);
         if material != self.material && (!pipe || material == Material::Timber) {
@@ -236,6 +299,10 @@ impl Pile {
     }
 
     /// Sets Young's modulus, kPa. The default is 200, 30 or 10 GPa for steel, concrete or timber.
+    ///
+    /// # Errors
+    ///
+    /// A modulus outside 1 to 300 GPa.
     pub fn with_modulus(self, modulus: f64) -> Result<Self> {
         require_within("modulus", modulus / 1e6, 1.0..=300.0, "GPa")?;
         Ok(Self { modulus: Some(modulus), ..self })
@@ -281,12 +348,23 @@ impl Pile {
         self.modulus.is_none()
     }
 
+    /// The inner diameter of an open pipe, m.
+    pub fn inner_diameter(&self) -> Option<f64> {
+        let area = self.material_area.filter(|_| self.kind == PileType::OpenPipe)?;
+        Some(((self.gross_area - area) / FRAC_PI_4).sqrt())
+    }
+
+    /// Whether it displaces the soil of its whole outline, unlike an open pipe or an H section.
+    pub(super) fn displaces(&self) -> bool {
+        !matches!(self.kind, PileType::OpenPipe | PileType::H)
+    }
+
     /// What meets the soil if no plug forms: the perimeter beyond the outside one, and the toe
     /// area. `None` for a pile that soil cannot enter.
     pub(super) fn unplugged(&self) -> Option<(f64, f64)> {
         let area = self.material_area?;
         match self.kind {
-            PileType::OpenPipe => Some((PI * ((self.gross_area - area) / FRAC_PI_4).sqrt(), area)),
+            PileType::OpenPipe => Some((PI * self.inner_diameter()?, area)),
             PileType::H => {
                 // The plates of a bearing pile are equally thick: area = t (2 b + d - 2 t).
                 let plates = self.perimeter / 2.0 + self.width;

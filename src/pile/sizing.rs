@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::methods::Driving;
-use super::{Method, PileCase, Settings};
+use super::{CapacityCalculator, Direction, Method, PileCase, Settings};
 use crate::error::require_within;
 use crate::soil::{DEPTH_TOLERANCE, SoilClass};
 use crate::{Error, Result};
@@ -187,12 +186,19 @@ impl Search {
         limit: f64,
     ) -> Self {
         let (profile, top) = (case.profile(), case.shaft_top());
-        let mut descent = Driving::new(method, case, settings).descend();
-        let (end, missing) = match descent.stopped.take_if(|(stop, _)| *stop < limit) {
-            Some((stop, reason)) => (stop, Some(reason)),
-            None => (limit, None),
+        let calculator = match CapacityCalculator::new(&method, case, settings) {
+            Ok(calculator) => calculator,
+            Err(reason) => return Self { depth: None, end: top, missing: Some(reason.into()) },
         };
-        let fails = |depth: &f64| descent.at(*depth).is_none_or(|trial| trial.least < required);
+        let friction = |depth| calculator.friction(depth, Direction::Compression);
+        let mut spans = profile.spans(top, limit);
+        let stopped = spans.find_map(|(_, top, bottom)| Some((top, friction(bottom).err()?)));
+        let (end, missing) = stopped.map_or((limit, None), |(top, why)| (top, Some(why.into())));
+        let fails = |&depth: &f64| {
+            let unit_toe = calculator.unit_toe_at(depth).unwrap_or(0.0);
+            let total = |friction| calculator.resistance(friction, unit_toe, depth).total();
+            depth <= top || !friction(depth).is_ok_and(|friction| total(friction) >= required)
+        };
         let steps = |from: f64| {
             let step = |depth: f64| ((depth + DEPTH_TOLERANCE) * STEPS_PER_METRE) as u32;
             let last = if end == profile.depth() { end } else { end - JUST_ABOVE };
@@ -205,7 +211,7 @@ impl Search {
             [(upper, fails(&upper)), (lower, fails(&(lower - JUST_ABOVE)))]
         });
         let failed = at_a_boundary.filter(|(_, fails)| *fails).last().map_or(on_a_step, |it| it.0);
-        let bears = |depth: &f64| descent.at(*depth).and_then(|trial| trial.bearing()).is_some();
+        let bears = |depth: &f64| calculator.total_at(*depth).is_some();
         Self { depth: steps(failed).find(bears), end, missing }
     }
 }

@@ -98,9 +98,9 @@ fn a_toe_on_a_boundary_bears_on_the_lower_layer_and_says_so() {
     let layers = || [clay(0.0, 10.0, 100.0), clay(10.0, 30.0, 20.0)];
     let at = |toe| Method::Api.capacity(&case(square(), layers(), toe), &Settings::new()).unwrap();
     assert_relative_eq!(at(10.0).toe(), 9.0 * 20.0 * 0.16, max_relative = 1e-9);
-    assert!(at(10.0).warnings().any(|warning| warning.contains("boundary")));
-    assert!(at(8.0).warnings().any(|warning| warning.starts_with("weak layer")));
-    assert!(!at(6.0).warnings().any(|warning| warning.contains("weak layer")));
+    assert!(at(10.0).notes().iter().map(ToString::to_string).any(|warning| warning.contains("boundary")));
+    assert!(at(8.0).notes().iter().map(ToString::to_string).any(|warning| warning.starts_with("weak layer")));
+    assert!(!at(6.0).notes().iter().map(ToString::to_string).any(|warning| warning.contains("weak layer")));
 }
 
 #[test]

@@ -104,7 +104,7 @@ impl Borehole {
         for (method, capacity) in &self.capacities {
             match capacity {
                 Ok(capacity) => {
-                    said.extend(capacity.warnings().map(|it| (method.name(), it.into())))
+                    said.extend(capacity.notes().iter().map(|it| (method.name(), it.to_string().into())))
                 }
                 Err(reason) => said.push((method.name(), format!("skipped: {reason}").into())),
             }

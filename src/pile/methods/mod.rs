@@ -1,29 +1,28 @@
-//! The four classical methods. Each has a file of its equations; `driving` adds them up.
+//! The built-in methods. Each has a file of its equations.
 
 mod api;
-mod driving;
 mod fhwa;
 mod fhwa_charts;
 mod lambda;
-mod slice;
-mod trace;
+mod layered;
 mod usace;
-mod warnings;
 
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::driving::Driving;
-use self::trace::Trace;
-use super::{Capacity, PileCase, Working};
-use crate::error::require_within;
+use super::calculator::CapacityCalculator;
+use super::capacity::{Capacity, Working};
+use super::case::PileCase;
+use super::method::{Basis, PileMethod, Prepared};
+use super::settings::Settings;
+use crate::note::Note;
 use crate::{Error, Result};
 
-/// A classical method for the ultimate capacity in compression.
+/// A built-in [`PileMethod`].
 ///
-/// All four take 9 su under a toe in clay. Rock, chalk, peat and made ground give no friction
+/// The four for boreholes take 9 su under a toe in clay. Rock, chalk, peat and made ground give no friction
 /// unless their layer has `su`, `phi` or `delta`, and a toe in them is declined.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -50,7 +49,10 @@ pub enum Method {
 }
 
 impl Method {
-    /// Every method.
+    /// The methods that work from a borehole's strengths or blow counts.
+    pub const BOREHOLE: &[Self] = &[Self::Fhwa, Self::Usace, Self::Api, Self::Lambda];
+
+    /// Every method. Later versions may add more.
     pub const ALL: &[Self] = &[Self::Fhwa, Self::Usace, Self::Api, Self::Lambda];
 
     /// The name that tables use.
@@ -63,30 +65,59 @@ impl Method {
         }
     }
 
-    /// The ultimate capacity, or [`Error::Declined`] with the reason where
-    /// the method lacks an input or does not cover the ground.
+    /// The capacity in compression.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Declined`] where the method lacks an input or does not cover the ground.
     pub fn capacity(self, case: &PileCase, settings: &Settings) -> Result<Capacity> {
-        Ok(Driving::new(self, case, settings).work(Trace::warnings())?.capacity)
+        Ok(CapacityCalculator::new(&self, case, settings)?.capacity()?)
     }
 
     /// As [`capacity`](Self::capacity), with every step.
+    ///
+    /// # Errors
+    ///
+    /// As `capacity`.
     pub fn working(self, case: &PileCase, settings: &Settings) -> Result<Working> {
-        Driving::new(self, case, settings).work(Trace::everything())
+        Ok(CapacityCalculator::new(&self, case, settings)?.working()?)
     }
 
-    /// The ultimate capacity (kN) with the toe at each of `depths` (m), or `None` where the method
-    /// gives none. The work grows with depths plus layers, not with their product.
+    /// The capacity (kN) with the toe at each of `depths` (m), or `None` where the method gives
+    /// none. The work grows with depths plus layers, not with their product.
     pub fn capacity_against_depth(
         self,
         case: &PileCase,
         depths: &[f64],
         settings: &Settings,
     ) -> Vec<Option<f64>> {
-        let driving = Driving::new(self, case, settings);
-        let descent = driving.descend();
-        let total =
-            |&depth: &f64| descent.at(case.at_toe_depth(depth).ok()?.toe_depth())?.bearing();
-        depths.iter().map(total).collect()
+        let calculator = CapacityCalculator::new(&self, case, settings).ok();
+        depths.iter().map(|&depth| calculator.as_ref()?.total_at(depth)).collect()
+    }
+}
+
+impl PileMethod for Method {
+    fn name(&self) -> &'static str {
+        Self::name(*self)
+    }
+
+    fn basis(&self) -> Basis {
+        match self {
+            Self::Fhwa | Self::Usace | Self::Api | Self::Lambda => Basis::Ultimate,
+        }
+    }
+
+    fn prepare(&self, case: &PileCase, settings: &Settings) -> Result<Prepared<'_>, Note> {
+        Ok(match self {
+            Self::Fhwa => layered::prepared(fhwa::Fhwa::new(case, settings), case),
+            Self::Usace => layered::prepared(usace::Usace::new(settings), case),
+            Self::Api => layered::prepared(api::Api, case),
+            Self::Lambda => layered::prepared(lambda::Lambda::new(case, settings), case),
+        })
+    }
+
+    fn uses_cone(&self) -> bool {
+        !Self::BOREHOLE.contains(self)
     }
 }
 
@@ -102,108 +133,10 @@ impl FromStr for Method {
     fn from_str(name: &str) -> Result<Self> {
         let method =
             Self::ALL.iter().copied().find(|method| method.name().eq_ignore_ascii_case(name));
-        method.ok_or_else(|| Error::invalid("method", "must be fhwa, usace, api or lambda"))
+        method.ok_or_else(|| {
+            let names: Vec<&str> = Self::ALL.iter().map(|&method| method.name()).collect();
+            Error::invalid("method", format!("must be one of {}", names.join(", ")))
+        })
     }
 }
 
-/// The stress history of the clay, which selects the line that gives lambda.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Consolidation {
-    /// Normally consolidated.
-    Normal,
-    /// Overconsolidated.
-    Over,
-}
-
-/// The choices that the methods leave to the engineer.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Settings {
-    toe_stress_cap: bool,
-    rough_h_piles: bool,
-    usace_long_piles: bool,
-    usace_k: Option<f64>,
-    consolidation: Option<Consolidation>,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            toe_stress_cap: true,
-            rough_h_piles: false,
-            usace_long_piles: false,
-            usace_k: None,
-            consolidation: None,
-        }
-    }
-}
-
-impl Settings {
-    /// The defaults.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// FHWA: whether effective stress at the toe is capped at 143.6 kPa, as the manual says and
-    /// as is the default. The DrivenPiles program omits the cap.
-    #[must_use]
-    pub fn toe_stress_cap(self, toe_stress_cap: bool) -> Self {
-        Self { toe_stress_cap, ..self }
-    }
-
-    /// FHWA: whether H sections take the rough adhesion curves. The default is smooth, which
-    /// matches the manual's example and gives less.
-    #[must_use]
-    pub fn rough_h_piles(self, rough_h_piles: bool) -> Self {
-        Self { rough_h_piles, ..self }
-    }
-
-    /// USACE: whether clay takes the adhesion for very long piles. Off by default.
-    #[must_use]
-    pub fn usace_long_piles(self, usace_long_piles: bool) -> Self {
-        Self { usace_long_piles, ..self }
-    }
-
-    /// USACE: the earth pressure coefficient in sand, from 0.5 to 2. The default is 2 for a
-    /// displacement pile and 1.5 for an H section or open pipe.
-    pub fn usace_k(self, k: f64) -> Result<Self> {
-        require_within("usace k", k, 0.5..=2.0, "")?;
-        Ok(Self { usace_k: Some(k), ..self })
-    }
-
-    /// Lambda: states the consolidation. By default the clay is overconsolidated where its mean
-    /// su is at least 0.4 of its mean effective stress.
-    #[must_use]
-    pub fn consolidation(self, consolidation: Consolidation) -> Self {
-        Self { consolidation: Some(consolidation), ..self }
-    }
-
-    /// Each choice in words.
-    pub fn describe(&self) -> Vec<String> {
-        let pick = |on: bool, yes: &str, no: &str| if on { yes } else { no }.to_owned();
-        vec![
-            pick(
-                self.toe_stress_cap,
-                "FHWA: toe stress capped at 143.6 kPa",
-                "FHWA: toe stress not capped",
-            ),
-            pick(self.rough_h_piles, "FHWA: H sections are rough", "FHWA: H sections are smooth"),
-            pick(
-                self.usace_long_piles,
-                "USACE: adhesion for very long piles",
-                "USACE: ordinary adhesion",
-            ),
-            self.usace_k.map_or("USACE: K from the manual's common values".into(), |k| {
-                format!("USACE: K = {k} in sand")
-            }),
-            match self.consolidation {
-                Some(Consolidation::Normal) => "Lambda: clay stated to be normally consolidated",
-                Some(Consolidation::Over) => "Lambda: clay stated to be overconsolidated",
-                None => {
-                    "Lambda: clay is overconsolidated where mean su / mean stress is 0.4 or more"
-                }
-            }
-            .into(),
-        ]
-    }
-}

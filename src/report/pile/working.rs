@@ -1,6 +1,9 @@
 //! The ground and each method's steps, laid out for a checker.
 
-use super::{amount, figures};
+use std::borrow::Cow;
+
+use super::amount;
+use crate::note::Detail;
 use crate::pile::{Method, PileCase, Plug, Settings, Working};
 use crate::report::page::Page;
 use crate::report::table::{Cell, Heading, Results};
@@ -133,17 +136,17 @@ pub(super) fn steps(
     page.remark(equations(method)).table(&shaft(case, &working, system).in_system(system));
 
     let (capacity, pile) = (&working.capacity, case.pile());
-    let limits = working.toe_limits.iter().map(|limit| format!(" Limit applied: {limit}."));
+    let limits = working.toe_steps.limits.iter().map(|limit| format!(" Limit applied: {limit}."));
     let mut lines = vec![format!(
         "Toe in {}, s' = {}: {}. q = {}.{}",
         case.toe_layer().soil(),
         show(working.toe_stress, Unit::KPA),
-        factors(&working.toe_factors, system),
+        factors(&working.toe_steps.factors, system),
         show(working.unit_toe, Unit::KPA),
         limits.collect::<String>(),
     )];
-    if !working.shaft_factors.is_empty() {
-        lines.push(format!("Whole shaft: {}.", factors(&working.shaft_factors, system)));
+    if !working.shaft_steps.factors.is_empty() {
+        lines.push(format!("Whole shaft: {}.", factors(&working.shaft_steps.factors, system)));
     }
     let sum = |shaft: f64, toe: f64, area: f64| {
         let [shaft, toe, total] = [shaft, toe, shaft + toe].map(|force| show(force, Unit::KN));
@@ -183,21 +186,14 @@ fn shaft(case: &PileCase, working: &Working, system: UnitSystem) -> Results {
             row.stress.into(),
             row.unit_friction.into(),
             row.shaft.into(),
-            factors(&row.factors, system).into(),
-            (!row.limits.is_empty()).then(|| row.limits.join(", ")).into(),
+            factors(&row.steps.factors, system).into(),
+            (!row.steps.limits.is_empty()).then(|| row.steps.limits.join(", ")).into(),
         ]);
     }
     table.without_empty(&["limits"])
 }
 
-/// `su [kPa]` and 50 become `su = 50 kPa`, in the units of `system`.
-fn factors(factors: &[(&str, f64)], system: UnitSystem) -> String {
-    let show = |&(label, value): &(&str, f64)| {
-        let (name, unit) = label.trim_end_matches(']').split_once(" [").unwrap_or((label, ""));
-        match Unit::parse(unit) {
-            Some(unit) => format!("{name} = {}", amount(value, unit, system)),
-            None => format!("{name} = {} {unit}", figures(value)).trim_end().into(),
-        }
-    };
+fn factors(factors: &[(Cow<str>, Detail)], system: UnitSystem) -> String {
+    let show = |(name, value): &(Cow<str>, Detail)| format!("{name} = {}", value.worded(system));
     factors.iter().map(show).collect::<Vec<_>>().join(", ")
 }

@@ -1,0 +1,112 @@
+//! The choices that the methods leave to the engineer.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::error::require_within;
+
+/// The stress history of the clay, which selects the line that gives lambda.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Consolidation {
+    /// Normally consolidated.
+    Normal,
+    /// Overconsolidated.
+    Over,
+}
+
+/// The choices that the methods leave to the engineer.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Settings {
+    pub(super) toe_stress_cap: bool,
+    pub(super) rough_h_piles: bool,
+    pub(super) usace_long_piles: bool,
+    pub(super) usace_k: Option<f64>,
+    pub(super) consolidation: Option<Consolidation>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            toe_stress_cap: true,
+            rough_h_piles: false,
+            usace_long_piles: false,
+            usace_k: None,
+            consolidation: None,
+        }
+    }
+}
+
+impl Settings {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// FHWA: whether effective stress at the toe is capped at 143.6 kPa, as the manual says and
+    /// as is the default. The DrivenPiles program omits the cap.
+    #[must_use]
+    pub fn toe_stress_cap(self, toe_stress_cap: bool) -> Self {
+        Self { toe_stress_cap, ..self }
+    }
+
+    /// FHWA: whether H sections take the rough adhesion curves. The default is smooth, which
+    /// matches the manual's example and gives less.
+    #[must_use]
+    pub fn rough_h_piles(self, rough_h_piles: bool) -> Self {
+        Self { rough_h_piles, ..self }
+    }
+
+    /// USACE: whether clay takes the adhesion for very long piles. Off by default.
+    #[must_use]
+    pub fn usace_long_piles(self, usace_long_piles: bool) -> Self {
+        Self { usace_long_piles, ..self }
+    }
+
+    /// USACE: the earth pressure coefficient in sand, from 0.5 to 2. The default is 2 for a
+    /// displacement pile and 1.5 for an H section or open pipe.
+    ///
+    /// # Errors
+    ///
+    /// A value outside that range.
+    pub fn usace_k(self, k: f64) -> Result<Self> {
+        require_within("usace k", k, 0.5..=2.0, "")?;
+        Ok(Self { usace_k: Some(k), ..self })
+    }
+
+    /// Lambda: states the consolidation. By default the clay is overconsolidated where its mean
+    /// su is at least 0.4 of its mean effective stress.
+    #[must_use]
+    pub fn consolidation(self, consolidation: Consolidation) -> Self {
+        Self { consolidation: Some(consolidation), ..self }
+    }
+
+    /// Each choice in words.
+    pub fn describe(&self) -> Vec<String> {
+        let pick = |on: bool, yes: &str, no: &str| if on { yes } else { no }.to_owned();
+        vec![
+            pick(
+                self.toe_stress_cap,
+                "FHWA: stress at the toe capped, as the manual says",
+                "FHWA: stress at the toe not capped",
+            ),
+            pick(self.rough_h_piles, "FHWA: H sections are rough", "FHWA: H sections are smooth"),
+            pick(
+                self.usace_long_piles,
+                "USACE: adhesion for very long piles",
+                "USACE: ordinary adhesion",
+            ),
+            self.usace_k.map_or("USACE: K from the manual's common values".into(), |k| {
+                format!("USACE: K = {k} in sand")
+            }),
+            match self.consolidation {
+                Some(Consolidation::Normal) => "Lambda: clay stated to be normally consolidated",
+                Some(Consolidation::Over) => "Lambda: clay stated to be overconsolidated",
+                None => {
+                    "Lambda: clay is overconsolidated where mean su / mean stress is 0.4 or more"
+                }
+            }
+            .into(),
+        ]
+    }
+}
