@@ -25,13 +25,13 @@ fn piles(criterion: &mut Criterion) {
         let id = |name: &str| BenchmarkId::new(name, format!("{layers} layers"));
         group.bench_function(id("gap filling"), |bench| bench.iter(|| case(black_box(layers))));
         let case = case(layers).unwrap();
-        for &method in Method::ALL {
+        for &method in Method::BOREHOLE {
             group.bench_function(id(method.name()), |bench| {
                 bench.iter(|| method.capacity(black_box(&case), &settings).unwrap())
             });
         }
         group.bench_function(id("sizing"), |bench| {
-            bench.iter(|| Sizing::new(black_box(&case), load, Method::ALL, &settings))
+            bench.iter(|| Sizing::new(black_box(&case), load, Method::BOREHOLE, &settings))
         });
         for set in [FeatureSet::AllLayered, FeatureSet::Strata] {
             group.bench_function(id(&format!("feature set {}", set.number())), |bench| {

@@ -44,6 +44,8 @@ struct Reading<'a> {
     drainage: Option<Drainage>,
     case: PileCase,
     method: Prepared<'a>,
+    /// What a site's tests multiply the method's resistances by.
+    scale: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -67,7 +69,7 @@ impl<'a> CapacityCalculator<'a> {
         settings: &Settings,
     ) -> Result<Self, Note> {
         let reading = |drainage, case: PileCase| {
-            Ok(Reading { drainage, method: method.prepare(&case, settings)?, case })
+            Ok(Reading { drainage, method: method.prepare(&case, settings)?, case, scale: 1.0 })
         };
         let readings = match case.profile().readings() {
             [] => vec![reading(None, case.clone())?],
@@ -77,6 +79,13 @@ impl<'a> CapacityCalculator<'a> {
                 .collect::<Result<_, Note>>()?,
         };
         Ok(Self { case, stretches: stretches(case, readings.len() > 1), readings })
+    }
+
+    /// Multiplies the method's resistances. The layers' own may fall with them, but never rise.
+    #[must_use]
+    pub fn scaled(mut self, factor: f64) -> Self {
+        self.readings.iter_mut().for_each(|reading| reading.scale *= factor);
+        self
     }
 
     /// The pile and its ground.
@@ -230,7 +239,8 @@ impl<'a> CapacityCalculator<'a> {
     pub(super) fn own_design_toe(&self, depth: f64) -> Option<f64> {
         let toe = |reading: &Reading| {
             let point = Point::at(&reading.case, depth);
-            point.layer.toe_resistance().is_none().then(|| reading.method.design_toe(&point))?
+            let by_method = point.layer.toe_resistance().is_none();
+            Some(reading.scale * by_method.then(|| reading.method.design_toe(&point))??)
         };
         self.readings.iter().try_fold(f64::INFINITY, |least, it| Some(least.min(toe(it)?)))
     }
@@ -258,7 +268,8 @@ impl<'a> CapacityCalculator<'a> {
             Plugging::InUnitResistance => return solid,
             plugging => plugging,
         };
-        let inside = friction * trace.quantity("inside perimeter", Detail::Length, inside_perimeter);
+        let inside =
+            friction * trace.quantity("inside perimeter", Detail::Length, inside_perimeter);
         let mut unplugged = Resistance { shaft: outside + inside, toe: unit_toe * area };
         if let Plugging::LesserModeLessPlug { inside_friction } = plugging {
             let stress = |depth| Point::at(self.case, depth).stress;
@@ -330,8 +341,8 @@ impl Reading<'_> {
     fn unit_toe(&self, index: usize, depth: f64, trace: &mut Trace) -> Result<f64, Note> {
         let point = Point::in_layer(&self.case, index, depth);
         match point.layer.toe_resistance() {
-            Some(own) => Ok(trace.quantity("given toe resistance", Detail::Pressure, own)),
-            None => checked(self.method.toe(&point, trace)?),
+            Some(own) => checked(self.own(trace.quantity("given q", Detail::Pressure, own))),
+            None => checked(self.scale * self.method.toe(&point, trace)?),
         }
     }
 
@@ -343,19 +354,31 @@ impl Reading<'_> {
         trace: &mut Trace,
     ) -> Result<f64, Note> {
         let Some(own) = own_friction(segment.layer()) else {
-            return checked(self.method.mean_shaft(segment, toe_depth, direction, trace)?);
+            return checked(
+                self.scale * self.method.mean_shaft(segment, toe_depth, direction, trace)?,
+            );
         };
         trace.limit_if(true, if own > 0.0 { "given shaft friction" } else { "gives no friction" });
-        Ok(own)
+        checked(self.own(own))
     }
 
-    fn friction(&self, stretch: Stretch, toe_depth: f64, direction: Direction) -> Result<f64, Note> {
+    fn own(&self, resistance: f64) -> f64 {
+        resistance * self.scale.min(1.0)
+    }
+
+    fn friction(
+        &self,
+        stretch: Stretch,
+        toe_depth: f64,
+        direction: Direction,
+    ) -> Result<f64, Note> {
         let Stretch { top, bottom, own_friction, .. } = stretch;
-        let own = own_friction.map(|own| own * (bottom - top));
-        if let Some(sum) = own.or_else(|| self.method.summed_shaft(top, bottom, toe_depth, direction))
-        {
+        if let Some(own) = own_friction {
+            return checked(self.own(own) * (bottom - top));
+        }
+        if let Some(sum) = self.method.summed_shaft(top, bottom, toe_depth, direction) {
             // A difference of running sums may round to just under zero.
-            return checked(if sum > -1e-6 { sum.max(0.0) } else { sum });
+            return checked(self.scale * if sum > -1e-6 { sum.max(0.0) } else { sum });
         }
         let mean = |it: &Segment| self.mean_shaft(it, toe_depth, direction, &mut Trace::silent());
         Segment::between(&self.case, top, bottom).map(|it| Ok(mean(&it)? * it.length())).sum()
@@ -363,7 +386,11 @@ impl Reading<'_> {
 }
 
 fn checked(resistance: f64) -> Result<f64, Note> {
-    if (0.0..f64::INFINITY).contains(&resistance) { Ok(resistance) } else { Err(NOT_A_RESISTANCE.note()) }
+    if (0.0..f64::INFINITY).contains(&resistance) {
+        Ok(resistance)
+    } else {
+        Err(NOT_A_RESISTANCE.note())
+    }
 }
 
 fn own_friction(layer: &Layer) -> Option<f64> {
@@ -372,7 +399,9 @@ fn own_friction(layer: &Layer) -> Option<f64> {
 
 fn stretches(case: &PileCase, is_read_both_ways: bool) -> Vec<Stretch> {
     let mut stretches: Vec<Stretch> = Vec::new();
-    for segment in Segment::between(case, case.shaft_top(), case.profile().depth() + DEPTH_TOLERANCE) {
+    for segment in
+        Segment::between(case, case.shaft_top(), case.profile().depth() + DEPTH_TOLERANCE)
+    {
         let own_friction = own_friction(segment.layer());
         let uncertain = is_read_both_ways && segment.layer().has_uncertain_drainage();
         let (top, bottom) = (segment.top(), segment.bottom());

@@ -50,7 +50,7 @@ use crate::note::Note;
 /// assert_eq!(capacity.total().round(), 800.0 + 2000.0);
 /// # Ok::<(), geocapacity::Error>(())
 /// ```
-pub trait PileMethod: Sync {
+pub trait PileMethod: Send + Sync {
     /// The name that tables use.
     fn name(&self) -> &'static str;
 
@@ -137,7 +137,9 @@ pub trait UnitResistance {
         self.shaft(&segment.middle(), toe_depth, direction, trace)?;
         match self.summed_shaft(segment.top(), segment.bottom(), toe_depth, direction) {
             Some(sum) => Ok(sum / segment.length()),
-            None => segment.mean_of(|at| self.shaft(at, toe_depth, direction, &mut Trace::silent())),
+            None => {
+                segment.mean_of(|at| self.shaft(at, toe_depth, direction, &mut Trace::silent()))
+            }
         }
     }
 

@@ -160,7 +160,12 @@ impl TryFrom<SavedPile> for Pile {
         let outline = Self::outline(kind, Shape::Round, width)?;
         // From a circle to the box around the deepest H section.
         require_within("perimeter over width", perimeter / width, 2.99..=10.01, "")?;
-        require_within("gross area over width squared", gross_area / width.powi(2), 0.49..=4.01, "")?;
+        require_within(
+            "gross area over width squared",
+            gross_area / width.powi(2),
+            0.49..=4.01,
+            "",
+        )?;
         let mut pile = Self { perimeter, gross_area, ..outline }.with_material(saved.material)?;
         match saved.material_area {
             Some(area) => pile = pile.with_material_area(area)?,

@@ -98,9 +98,27 @@ fn a_toe_on_a_boundary_bears_on_the_lower_layer_and_says_so() {
     let layers = || [clay(0.0, 10.0, 100.0), clay(10.0, 30.0, 20.0)];
     let at = |toe| Method::Api.capacity(&case(square(), layers(), toe), &Settings::new()).unwrap();
     assert_relative_eq!(at(10.0).toe(), 9.0 * 20.0 * 0.16, max_relative = 1e-9);
-    assert!(at(10.0).notes().iter().map(ToString::to_string).any(|warning| warning.contains("boundary")));
-    assert!(at(8.0).notes().iter().map(ToString::to_string).any(|warning| warning.starts_with("weak layer")));
-    assert!(!at(6.0).notes().iter().map(ToString::to_string).any(|warning| warning.contains("weak layer")));
+    assert!(
+        at(10.0)
+            .notes()
+            .iter()
+            .map(ToString::to_string)
+            .any(|warning| warning.contains("boundary"))
+    );
+    assert!(
+        at(8.0)
+            .notes()
+            .iter()
+            .map(ToString::to_string)
+            .any(|warning| warning.starts_with("weak layer"))
+    );
+    assert!(
+        !at(6.0)
+            .notes()
+            .iter()
+            .map(ToString::to_string)
+            .any(|warning| warning.contains("weak layer"))
+    );
 }
 
 #[test]
@@ -121,14 +139,14 @@ fn sizing_passes_a_crust_that_a_deeper_toe_would_lose() {
     let case = case(square(), layers, 6.0);
     assert!(Method::Api.capacity(&case, &Settings::new()).unwrap().total() > 500.0);
     assert_eq!(size(&case, 500.0, &[Method::Api]).toe_depth(), Some(8.1));
-    assert_eq!(size(&case, 1e5, Method::ALL).needs()[0].1, Need::NotReached);
+    assert_eq!(size(&case, 1e5, Method::BOREHOLE).needs()[0].1, Need::NotReached);
 }
 
 #[test]
 fn sizing_stops_at_rock_and_skips_a_method_without_its_input() {
     let by_delta = Layer::new(0.0, 15.0, Soil::Sand).with_delta(30.0);
     let case = case(square(), [by_delta, Layer::new(15.0, 20.0, Soil::Rock)], 17.0);
-    let sizing = size(&case, 900.0, Method::ALL);
+    let sizing = size(&case, 900.0, Method::BOREHOLE);
     assert!(matches!(&sizing.needs()[0].1, Need::Skipped(reason) if reason.contains("no phi")));
     // 64 z + 4.62 z² = 900 kN at z = 8.65 m.
     assert_eq!((sizing.governing(), sizing.toe_depth()), (Some(Method::Api), Some(8.7)));

@@ -77,7 +77,7 @@ proptest! {
     #[test]
     fn capacity_is_finite_and_positive_and_the_same_by_every_route(site in sites()) {
         let (case, settings) = (site.case(&[1.0]), Settings::new());
-        for &method in Method::ALL {
+        for &method in Method::BOREHOLE {
             let total = total(method, &case);
             prop_assert!(total.is_finite() && total > 0.0);
             let on_curve = method.capacity_against_depth(&case, &[case.toe_depth()], &settings);
@@ -95,7 +95,7 @@ proptest! {
     fn splitting_a_layer_changes_nothing(site in sites(), cut in 0.05..0.95) {
         let (whole, split) = (site.case(&[1.0]), site.case(&[cut, 1.0]));
         let has_clay = site.strata.iter().any(|stratum| stratum.1 < 2);
-        for &method in Method::ALL {
+        for &method in Method::BOREHOLE {
             let (whole, split) = (total(method, &whole), total(method, &split));
             if method == Method::Fhwa && has_clay {
                 // Tomlinson reads D/b at the bottom of each row, so the upper row can only lose.
@@ -119,7 +119,7 @@ proptest! {
         let bottom = case.profile().depth();
         let carries = |depth: f64| {
             let deeper = case.at_toe_depth(depth).unwrap();
-            Method::ALL.iter().all(|&method| total(method, &deeper) >= load.required_capacity())
+            Method::BOREHOLE.iter().all(|&method| total(method, &deeper) >= load.required_capacity())
         };
         let fine = |from: f64, to: f64| (0..=200).map(move |it| from + (to - from) * f64::from(it) / 200.0);
         let fails_just_above = |depth: f64| {
@@ -127,7 +127,7 @@ proptest! {
             let boundaries = tops.filter(|it| (top..depth).contains(it));
             top < 0.0 || !fine(top, depth).chain(boundaries).all(carries)
         };
-        match Sizing::new(&case, load, Method::ALL, &Settings::new()).toe_depth() {
+        match Sizing::new(&case, load, Method::BOREHOLE, &Settings::new()).toe_depth() {
             Some(depth) => prop_assert!(fine(depth, bottom).all(carries) && fails_just_above(depth)),
             None => prop_assert!(fails_just_above(bottom)),
         }

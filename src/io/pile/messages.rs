@@ -103,9 +103,9 @@ impl Borehole {
         let mut said: Vec<(&'static str, Cow<str>)> = Vec::new();
         for (method, capacity) in &self.capacities {
             match capacity {
-                Ok(capacity) => {
-                    said.extend(capacity.notes().iter().map(|it| (method.name(), it.to_string().into())))
-                }
+                Ok(capacity) => said.extend(
+                    capacity.notes().iter().map(|it| (method.name(), it.to_string().into())),
+                ),
                 Err(reason) => said.push((method.name(), format!("skipped: {reason}").into())),
             }
         }

@@ -136,7 +136,12 @@ fn capacities(piles: &[AssessedPile], in_full: bool) -> Results {
             };
             for (method, capacity) in &borehole.capacities {
                 let notes = match capacity {
-                    Ok(capacity) => capacity.notes().iter().map(ToString::to_string).collect::<Vec<_>>().join(". "),
+                    Ok(capacity) => capacity
+                        .notes()
+                        .iter()
+                        .map(ToString::to_string)
+                        .collect::<Vec<_>>()
+                        .join(". "),
                     Err(reason) => format!("skipped: {reason}"),
                 };
                 push(

@@ -118,15 +118,21 @@ fn clay_bottoms(layers: &[Layer]) -> Vec<f64> {
 }
 
 impl Equations for Fhwa {
-    /// Tomlinson (1979): f = c_a, read for su and for D/b, and at most su. D runs down to the
-    /// bottom of the clay, or to the toe if that is higher.
-    fn clay_friction(&self, case: &PileCase, segment: &Segment, toe: f64, trace: &mut Trace) -> f64 {
+    /// Tomlinson (1979): f = c_a, read for su and for D/b, and at most su. D is the length in the
+    /// ground down to the bottom of the clay, or to the toe if that is higher.
+    fn clay_friction(
+        &self,
+        case: &PileCase,
+        segment: &Segment,
+        toe: f64,
+        trace: &mut Trace,
+    ) -> f64 {
         let (strengths, curves): (&[f64], [&[f64]; 2]) = if self.is_rough {
             (&charts::ROUGH_SU, [&charts::ROUGH_ADHESION[0], &charts::ROUGH_ADHESION[1]])
         } else {
             (&charts::SMOOTH_SU, [&charts::SMOOTH_ADHESION[0], &charts::SMOOTH_ADHESION[1]])
         };
-        let embedment = self.clay_bottoms[segment.index].min(toe) - case.scour_depth();
+        let embedment = self.clay_bottoms[segment.index].min(toe) - case.embedded_top();
         let slenderness = trace.factor("D/b", embedment / case.pile().width());
         let adhesion = |su: f64| {
             if su < strengths[0] * KSF {
@@ -153,7 +159,7 @@ impl Equations for Fhwa {
     /// Past the chart's last curve, adhesion no longer rises with D.
     fn final_above(&self, case: &PileCase, toe: f64) -> f64 {
         let [_, last_curve] = charts::ADHESION_SLENDERNESS;
-        if toe - case.scour_depth() >= last_curve * case.pile().width() {
+        if toe - case.embedded_top() >= last_curve * case.pile().width() {
             return toe;
         }
         let first_cut_short = self.clay_bottoms.partition_point(|&bottom| bottom <= toe);

@@ -22,7 +22,8 @@ const NC: f64 = 9.0;
 /// The equations of one method. Frictions are means over the segment, and all results are kPa.
 pub(super) trait Equations {
     /// Before [`clay_factor`](Self::clay_factor).
-    fn clay_friction(&self, case: &PileCase, segment: &Segment, toe: f64, trace: &mut Trace) -> f64;
+    fn clay_friction(&self, case: &PileCase, segment: &Segment, toe: f64, trace: &mut Trace)
+    -> f64;
 
     fn sand_friction(
         &self,

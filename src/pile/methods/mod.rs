@@ -65,6 +65,47 @@ impl Method {
         }
     }
 
+    /// Its source, and how far it has been checked.
+    pub fn reference(self) -> &'static str {
+        match self {
+            Self::Fhwa => {
+                "Hannigan et al. (2016), FHWA GEC-12; Nordlund in sand, Tomlinson (1979) in clay. \
+                 Checked against the manual's worked example for one H section; other types are not."
+            }
+            Self::Usace => {
+                "EM 1110-2-2906 (1991). Nq is a substitute for the manual's chart. Neither the \
+                 results nor K, δ and the critical depth have an independent check."
+            }
+            Self::Api => {
+                "API RP 2A (1993). Checked against openpile and edafos. Choosing δ from N or φ is \
+                 no part of the standard."
+            }
+            Self::Lambda => {
+                "Kraft, Focht and Amerasinghe (1981) in clay, and API in sand. Neither the results \
+                 nor the lines that give λ have an independent check."
+            }
+        }
+    }
+
+    /// Its equations in a line or two, with f the unit friction and q the unit toe resistance.
+    pub fn equations(self) -> &'static str {
+        match self {
+            Self::Fhwa => {
+                "Sand: f = Kδ CF σ′ sin δ; q = min(αt N′q σ′, qL). Clay: f is the adhesion for su \
+                 and D/b; q = 9 su."
+            }
+            Self::Usace => {
+                "Sand: f = K σ′ tan δ; q = Nq σ′; σ′ is constant below the critical depth. Clay: \
+                 f = α su; q = 9 su."
+            }
+            Self::Api => {
+                "Sand: f = min(K σ′ tan δ, f limit); q = min(Nq σ′, q limit). Clay: f = α su; \
+                 q = 9 su."
+            }
+            Self::Lambda => "Clay: f = λ (σ′ + 2 su); q = 9 su. Sand: as API.",
+        }
+    }
+
     /// The capacity in compression.
     ///
     /// # Errors
@@ -139,4 +180,3 @@ impl FromStr for Method {
         })
     }
 }
-

@@ -120,7 +120,8 @@ impl Equations for Usace {
         };
         let is_silt = segment.layer().soil() == Soil::Silt;
         let k = trace.factor("K", if is_silt { sand.min(silt) } else { sand });
-        trace.note_if(self.k.is_none(), if displaces { &K_DISPLACEMENT } else { &K_OPEN });
+        trace.note_if(self.k.is_none() && displaces, &K_DISPLACEMENT);
+        trace.note_if(self.k.is_none() && !displaces, &K_OPEN);
         let limit = critical_stress(case, segment.require(Property::NCorrected)?, trace);
         trace.limit_if(segment.at_bottom().stress > limit, "critical depth");
         Ok(k * delta.to_radians().tan() * segment.mean_stress_up_to(limit))

@@ -43,7 +43,7 @@ pub fn html(assessment: &Assessment, system: UnitSystem) -> Result<String> {
     }
     page.section("Methods and references");
     let Assessor { methods, cross_check, .. } = &assessment.assessor;
-    let references = methods.iter().map(|&method| working::reference(method).to_owned());
+    let references = methods.iter().map(|&method| format!("{method}: {}", method.reference()));
     page.list(references.chain(cross_check.as_ref().map(|it| it.describe())));
     page.paragraph(working::CORRELATIONS)
         .subsection("Choices")

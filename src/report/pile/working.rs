@@ -28,42 +28,6 @@ const SHOWN: [(Property, Option<Unit>); 9] = [
     (Property::Delta, Some(Unit::DEG)),
 ];
 
-pub(super) fn reference(method: Method) -> &'static str {
-    match method {
-        Method::Fhwa => {
-            "fhwa: Hannigan et al. (2016), FHWA GEC-12; Nordlund in sand, Tomlinson (1979) in clay. \
-             Checked against the manual's worked example for one H section; other types are not."
-        }
-        Method::Usace => {
-            "usace: EM 1110-2-2906 (1991). Nq is a substitute for the manual's chart. Neither the \
-             results nor K, delta and the critical depth have an independent check."
-        }
-        Method::Api => {
-            "api: API RP 2A (1993). Checked against openpile and edafos. Choosing delta from N or \
-             phi is no part of the standard."
-        }
-        Method::Lambda => {
-            "lambda: Kraft, Focht and Amerasinghe (1981) in clay, and API in sand. Neither the \
-             results nor the lines that give lambda have an independent check."
-        }
-    }
-}
-
-fn equations(method: Method) -> &'static str {
-    match method {
-        Method::Fhwa => {
-            "Sand: f = K_delta C_F s' sin(delta), q = min(alpha_t N'q s', q_L). Clay: f = adhesion for su and D/b, q = 9 su."
-        }
-        Method::Usace => {
-            "Sand: f = K s' tan(delta), q = Nq s', with s' constant below the critical depth. Clay: f = alpha su, q = 9 su."
-        }
-        Method::Api => {
-            "Sand: f = min(K s' tan(delta), f limit), q = min(Nq s', q limit). Clay: f = alpha su, q = 9 su."
-        }
-        Method::Lambda => "Clay: f = lambda (s' + 2 su), q = 9 su. Sand: as API.",
-    }
-}
-
 fn depth(name: &str) -> Heading {
     Heading::quantity(name, Unit::M).decimals(2)
 }
@@ -133,7 +97,7 @@ pub(super) fn steps(
         }
     };
     let show = |value, unit| amount(value, unit, system);
-    page.remark(equations(method)).table(&shaft(case, &working, system).in_system(system));
+    page.remark(method.equations()).table(&shaft(case, &working, system).in_system(system));
 
     let (capacity, pile) = (&working.capacity, case.pile());
     let limits = working.toe_steps.limits.iter().map(|limit| format!(" Limit applied: {limit}."));
