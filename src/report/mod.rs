@@ -1,5 +1,6 @@
 //! Typed results as tables, and as self-contained, printable HTML reports.
 
+pub mod cone;
 pub mod evaluation;
 pub mod load_test;
 #[allow(dead_code)]

@@ -19,6 +19,7 @@
 //! ```
 
 pub(crate) mod chart;
+pub mod cone;
 mod correlations;
 mod description;
 mod fill;

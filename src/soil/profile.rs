@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
+use super::cone::{Interpretation, Nkt, Sounding, StrengthBound};
 use super::fill::Overburden;
 use super::water::WATER_UNIT_WEIGHT;
 use super::{Drainage, Layer, Origin, Property, Rule, Water};
@@ -51,6 +52,8 @@ pub struct Profile {
     layers: Vec<Layer>,
     water: Option<Water>,
     ground_level: Option<f64>,
+    #[serde(rename = "sounding", skip_serializing_if = "Option::is_none")]
+    cone: Option<Arc<Interpretation>>,
     /// Effective stress at the top of each layer, kPa; empty where it cannot be known.
     #[serde(skip)]
     stresses: Vec<f64>,
@@ -63,15 +66,20 @@ struct Unchecked {
     layers: Vec<Layer>,
     water: Option<Water>,
     ground_level: Option<f64>,
+    sounding: Option<Sounding>,
 }
 
 impl TryFrom<Unchecked> for Profile {
     type Error = Error;
 
-    fn try_from(Unchecked { layers, water, ground_level }: Unchecked) -> Result<Self> {
+    fn try_from(Unchecked { layers, water, ground_level, sounding }: Unchecked) -> Result<Self> {
         let mut profile = Self::new(layers)?;
         if let Some(water) = water {
             profile = profile.with_water(water)?;
+        }
+        profile.cone = sounding.map(|sounding| Arc::new(Interpretation::new(sounding, water)));
+        if profile.cone.as_ref().is_some_and(|it| (it.tested_to() - profile.depth()).abs() > 1e-3) {
+            return Err(Error::invalid("sounding", "does not end where the layers do"));
         }
         match ground_level {
             Some(level) => profile.with_ground_level(level),
@@ -82,8 +90,8 @@ impl TryFrom<Unchecked> for Profile {
 
 impl PartialEq for Profile {
     fn eq(&self, other: &Self) -> bool {
-        (&self.layers, self.water, self.ground_level)
-            == (&other.layers, other.water, other.ground_level)
+        (&self.layers, self.water, self.ground_level, &self.cone)
+            == (&other.layers, other.water, other.ground_level, &other.cone)
     }
 }
 
@@ -97,14 +105,77 @@ impl Profile {
         Ok(Self::filled(checked(layers)?, None, None))
     }
 
-    /// The same ground with this water table, and its gaps filled again to suit.
+    /// The strata of a cone sounding, which keep its readings. It has no water table yet, and until
+    /// it does its soil is classified as if under water.
+    ///
+    /// # Errors
+    ///
+    /// If it has more strata than [`MAX_LAYERS`].
+    pub fn from_sounding(sounding: Sounding) -> Result<Self> {
+        Self::interpreting(sounding, None, None)
+    }
+
+    /// As [`from_sounding`](Self::from_sounding) and then [`with_water`](Self::with_water), in half
+    /// the time.
+    ///
+    /// # Errors
+    ///
+    /// As those two.
+    pub fn from_sounding_with_water(sounding: Sounding, water: Water) -> Result<Self> {
+        water.check()?;
+        Self::interpreting(sounding, Some(water), None)
+    }
+
+    fn interpreting(sounding: Sounding, water: Option<Water>, level: Option<f64>) -> Result<Self> {
+        let cone = Interpretation::new(sounding, water);
+        let profile = Self::filled(checked(cone.layers())?, water, level);
+        Ok(Self { cone: Some(Arc::new(cone)), ..profile })
+    }
+
+    /// The interpreted readings, if this is a cone sounding.
+    pub fn cone(&self) -> Option<&Interpretation> {
+        self.cone.as_deref()
+    }
+
+    /// The same sounding with another cone factor. A profile that is no sounding stays as it is.
+    ///
+    /// # Errors
+    ///
+    /// As [`from_sounding`](Self::from_sounding).
+    pub fn with_nkt(self, nkt: Nkt) -> Result<Self> {
+        let Some(cone) = &self.cone else { return Ok(self) };
+        Self::interpreting(cone.sounding().clone().with_nkt(nkt), self.water, self.ground_level)
+    }
+
+    /// A sounding as the ground under a spudcan: under water, in slices of 0.25 m, and with `su`
+    /// from one end or the middle of the range of Nkt. [`Interpretation::seabed_notes`] says what
+    /// stands in for its gaps. A profile that is no sounding stays as it is.
+    ///
+    /// # Errors
+    ///
+    /// As [`from_sounding`](Self::from_sounding).
+    pub fn seabed(&self, bound: StrengthBound) -> Result<Self> {
+        let Some(cone) = &self.cone else { return Ok(self.clone()) };
+        let water = self.water.filter(|water| water.depth() <= 0.0).unwrap_or(Water::at(0.0));
+        let layers = Interpretation::new(cone.sounding().clone(), Some(water)).seabed_layers(bound);
+        Ok(Self::filled(checked(layers)?, Some(water), self.ground_level))
+    }
+
+    /// The same ground with this water table, and its gaps filled again to suit. A sounding is
+    /// interpreted again.
     ///
     /// # Errors
     ///
     /// If the water's depth or unit weight is impossible.
     pub fn with_water(self, water: Water) -> Result<Self> {
         water.check()?;
-        Ok(Self::filled(self.layers, Some(water), self.ground_level))
+        match &self.cone {
+            None => Ok(Self::filled(self.layers, Some(water), self.ground_level)),
+            Some(_) if self.water == Some(water) => Ok(self),
+            Some(cone) => {
+                Self::interpreting(cone.sounding().clone(), Some(water), self.ground_level)
+            }
+        }
     }
 
     /// Sets the level of the ground above the site's datum, m.
@@ -127,7 +198,7 @@ impl Profile {
     }
 
     fn with_layers(&self, layers: Vec<Layer>) -> Self {
-        Self::filled(layers, self.water, self.ground_level)
+        Self { cone: self.cone.clone(), ..Self::filled(layers, self.water, self.ground_level) }
     }
 
     fn filled(mut layers: Vec<Layer>, water: Option<Water>, ground_level: Option<f64>) -> Self {
@@ -137,7 +208,7 @@ impl Profile {
             layer.fill_weights(middle, water_unit_weight);
         }
         let (stresses, readings) = Default::default();
-        let mut profile = Self { layers, water, ground_level, stresses, readings };
+        let mut profile = Self { layers, water, ground_level, cone: None, stresses, readings };
         let submerged = |layer: &Layer| layer.given(Property::BuoyantUnitWeight).is_some();
         if water.is_some() || profile.layers.iter().all(submerged) {
             profile.stresses = profile.at_tops(|layer| profile.weight_down_to(layer, layer.bottom));
@@ -203,6 +274,7 @@ impl Profile {
     /// conflicts, and the [`water_note`](Self::water_note).
     pub fn notes(&self) -> Vec<Note> {
         let mut notes = Vec::from_iter(self.water_note());
+        notes.extend(self.cone.iter().flat_map(|cone| cone.notes()));
         for layer in self.layers.chunk_by(Layer::continues).map(|stratum| &stratum[0]) {
             let is_limited = |property| {
                 layer

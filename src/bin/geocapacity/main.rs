@@ -1,5 +1,7 @@
 //! The command line: arguments and printing, nothing else.
 
+mod cpt;
+mod cpt_factor;
 mod evaluate;
 mod fit;
 mod layers;
@@ -26,6 +28,7 @@ enum Command {
     Pile(pile::Args),
     Spudcan(spudcan::Args),
     Layers(layers::Args),
+    Cpt(cpt::Args),
     LoadTest(load_test::Args),
     Fit(fit::Args),
     Predict(predict::Args),
@@ -38,6 +41,7 @@ fn main() -> ExitCode {
         Command::Pile(args) => pile::run(args),
         Command::Spudcan(args) => spudcan::run(args),
         Command::Layers(args) => layers::run(args),
+        Command::Cpt(args) => cpt::run(args),
         Command::LoadTest(args) => load_test::run(args),
         Command::Fit(args) => fit::run(args),
         Command::Predict(args) => predict::run(args),

@@ -21,8 +21,10 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::cone::{self, LocatedSounding};
 use super::table::{Table, read_bytes};
 use crate::error::require_at_most;
+use crate::note::Note;
 use crate::{Error, Result};
 
 pub(crate) use profiles::Hole;
@@ -34,7 +36,8 @@ const EXTENSIONS: [&str; 9] = ["csv", "tsv", "txt", "xlsx", "xls", "ods", "ags",
 
 const MAX_FILES: usize = 10_000;
 
-/// Reads a Layers table or an AGS4 file, told apart by content, or a folder of them.
+/// Reads a table of layers or soundings, or an AGS4, GEF or BRO XML file, told apart by content;
+/// or a folder of them.
 ///
 /// # Errors
 ///
@@ -101,24 +104,45 @@ fn read_file(path: &Path) -> Result<Profiles> {
 }
 
 impl Profiles {
-    /// Reads the content of a Layers table or an AGS4 file; `file` is its name in messages.
+    /// Reads the content of any file that [`read_profiles`] takes; `file` is its name in messages.
     ///
     /// # Errors
     ///
     /// If it has a fault; the error names the row.
     pub fn from_bytes(file: &str, bytes: &[u8]) -> Result<Self> {
+        if let Some(soundings) = cone::read(file, bytes)? {
+            return Self::from_soundings(file, soundings, Vec::new());
+        }
         match ags::recognise(file, bytes)? {
             true => ags::read(file, bytes),
             false => Self::from_table(&Table::from_bytes(file, bytes)?),
         }
     }
 
-    /// Reads a Layers table.
+    /// Reads a Layers table, or a Soundings table if it has `depth` in place of `top` and `bottom`.
     ///
     /// # Errors
     ///
     /// If it has a fault; the error names the row and the column.
     pub fn from_table(table: &Table) -> Result<Self> {
-        reader::read(table)
+        if !cone::is_sounding_table(table) {
+            return reader::read(table);
+        }
+        let (soundings, notes) = cone::from_table(table)?;
+        Self::from_soundings(table.file(), soundings, notes)
+    }
+
+    fn from_soundings(
+        file: &str,
+        soundings: Vec<LocatedSounding>,
+        mut notes: Vec<Note>,
+    ) -> Result<Self> {
+        notes.extend(soundings.iter().flat_map(|located| located.notes.clone()));
+        let hole = |located: LocatedSounding| {
+            let profile = located.profile().map_err(|fault| Error::in_file(file, None, fault))?;
+            Ok(Hole::new(located.name, profile))
+        };
+        let holes: Vec<Result<Hole>> = soundings.into_par_iter().map(hole).collect();
+        Ok(Self::new(file, false, holes.into_iter().collect::<Result<_>>()?, notes))
     }
 }

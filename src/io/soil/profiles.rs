@@ -4,7 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use crate::note::{Detail, Note, NoteKind};
+use crate::soil::cone::Nkt;
 use crate::soil::{Profile, Water};
 use crate::{Error, Result};
 
@@ -80,13 +83,25 @@ impl Profiles {
     ///
     /// If the water's depth or unit weight is impossible.
     pub fn with_water(mut self, water: Water) -> Result<Self> {
-        for Hole { profile, notes, .. } in &mut self.holes {
-            let Ok(profile) = profile else { continue };
+        self.holes.par_iter_mut().try_for_each(|Hole { profile, notes, .. }| {
+            let Ok(profile) = profile else { return Ok(()) };
             if let Some(own) = profile.water().filter(|own| own.depth() != water.depth()) {
                 notes.push(WATER_REPLACED.note().with("depth", Detail::Length(own.depth())));
             }
-            *profile = Arc::new(Profile::clone(profile).with_water(water)?);
-        }
+            Profile::clone(profile).with_water(water).map(|wet| *profile = Arc::new(wet))
+        })?;
+        Ok(self)
+    }
+
+    /// Gives every sounding this cone factor.
+    ///
+    /// # Errors
+    ///
+    /// As [`Profile::with_nkt`].
+    pub fn with_nkt(mut self, nkt: Nkt) -> Result<Self> {
+        let profiles = self.holes.par_iter_mut().filter_map(|hole| hole.profile.as_mut().ok());
+        profiles
+            .try_for_each(|it| Profile::clone(it).with_nkt(nkt).map(|new| *it = Arc::new(new)))?;
         Ok(self)
     }
 
@@ -106,6 +121,21 @@ impl Profiles {
         let names: HashSet<&str> = names.into_iter().collect();
         let named = self.holes.iter().filter(|hole| names.contains(hole.name.as_str()));
         self.notes.iter().cloned().chain(named.flat_map(Hole::all_notes)).collect()
+    }
+
+    /// The notes on the files and on the soundings' readings, without those on strata or boreholes.
+    pub fn notes_on_soundings(&self) -> Vec<Note> {
+        let mut notes = self.notes.clone();
+        for hole in &self.holes {
+            let of_ground = match hole.profile.as_ref().map(|it| (it.cone(), it.water_note())) {
+                Ok((Some(cone), water)) => cone.notes().into_iter().chain(water).collect(),
+                Ok((None, _)) => continue,
+                Err(reason) => vec![reason.clone()],
+            };
+            notes
+                .extend(hole.notes.iter().cloned().chain(of_ground).map(|it| it.about(&hole.name)));
+        }
+        notes
     }
 
     /// [`all_notes`](Self::all_notes) in English.
