@@ -124,6 +124,17 @@ fn clay_without_strength_and_very_thin_beds_are_solved() {
     }
 }
 
+/// Between rough plates the pressure tends to su D/3H. The rest, which pushes the clay up to the
+/// seabed, grows only slowly as the bed thins.
+#[test]
+fn a_very_thin_bed_is_squeezed_at_the_pressure_of_lubrication_theory() {
+    for thickness in [0.012, 0.04, 0.1] {
+        let su = seabed(&[(5.0, 1.0, 0.0), (50.0, 300.0, 0.0)]);
+        let rest = pressure(&su, 5.0 - thickness) - DIAMETER / (3.0 * thickness);
+        assert!((5.0..22.0).contains(&rest), "{thickness} m leaves {rest} kPa");
+    }
+}
+
 #[test]
 fn bad_settings_are_refused() {
     let (su, analysis) = (seabed(&[(50.0, 20.0, 0.0)]), LimitAnalysis::new());

@@ -146,7 +146,8 @@ impl Continuum {
     }
 
     /// Moves each trial stress by `relaxation` toward the strain rate of `field`, returns it to
-    /// the yield surface, and adds the forces that are then out of balance to `loads`.
+    /// the yield surface, and adds the forces that are then out of balance to `loads`. Gives the
+    /// power of the stresses.
     #[inline(always)]
     pub(super) fn iterate<S: Simd>(
         &mut self,
@@ -154,14 +155,16 @@ impl Continuum {
         field: &[f64],
         relaxation: f64,
         loads: &mut [f64],
-    ) {
+    ) -> f64 {
+        let mut power = Vector::splat(simd, 0.0);
         // The mean stress is a multiplier, whose best step is one.
         let steps = [relaxation, relaxation, relaxation, relaxation.min(1.0)];
         for batch in &mut self.batches {
             let (nodal, mut forces) = (batch.elements.velocities(simd, field), at_rest(simd));
             for (shape, point) in POINTS.iter().zip(&mut batch.points) {
                 let station = batch.elements.at(simd, shape);
-                let elastic = elastic(station.strain_rate(&nodal), batch.modulus.load(simd));
+                let (rate, volume) = (station.strain_rate(&nodal), station.volume * (1.0 / 3.0));
+                let elastic = elastic(rate, batch.modulus.load(simd));
                 let mut trial = elastic;
                 for k in 0..COMPONENTS {
                     let excess = point.excess[k].load(simd);
@@ -175,10 +178,12 @@ impl Continuum {
                     (point.stress[k], point.excess[k]) = (Lanes::of(stress[k]), Lanes::of(excess));
                     unbalanced[k] = excess - stress[k] - elastic[k];
                 }
-                station.add_forces(unbalanced, station.volume * (1.0 / 3.0), &mut forces);
+                station.add_forces(unbalanced, volume, &mut forces);
+                power += volume * (stress[0] * rate[0] + stress[1] * rate[1] + stress[2] * rate[2]);
             }
             batch.elements.add_to(loads, &forces);
         }
+        power.reduce_sum()
     }
 
     /// The state of each triangle under `field`.

@@ -6,6 +6,9 @@ use super::problem::{DISC_RADIUS, Problem};
 const FIRST_STEP: f64 = 0.25;
 const GRADING: f64 = 1.6;
 
+/// Beside a thin bed, each cell toward the disc's edge is this many times narrower.
+const EDGE_GRADING: f64 = 4.0;
+
 /// The least extent of the mesh: its radius for a disc on the seabed, what each diameter of
 /// embedment adds to that, and its depth below the disc.
 const LEAST_RADIUS: f64 = 5.0;
@@ -36,11 +39,7 @@ pub(super) struct Edge {
 impl Mesh {
     /// A graded grid with a line on each joint, whose cells are cut in four about their centres.
     pub(super) fn first(problem: &Problem<'_>) -> Self {
-        let outer = LEAST_RADIUS - RADIUS_PER_DEPTH * problem.seabed() - DISC_RADIUS;
-        let outside = graded(outer).into_iter().map(|offset| DISC_RADIUS + offset);
-        let radii: Vec<f64> = [0.0, FIRST_STEP, DISC_RADIUS].into_iter().chain(outside).collect();
-        let levels = levels(problem);
-
+        let (radii, levels) = (radii(problem), levels(problem));
         let in_hole = |r: f64, z: f64| r < DISC_RADIUS && z < 0.0;
         let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
         let mut grid = vec![vec![0; radii.len()]; levels.len()];
@@ -197,6 +196,23 @@ fn graded(extent: f64) -> Vec<f64> {
         offsets.push(offset);
     }
     offsets
+}
+
+/// The radii of the grid. They close in on the disc's edge where a thin bed lies beside it, since
+/// bisection alone would spend many triangles on such flat cells.
+fn radii(problem: &Problem<'_>) -> Vec<f64> {
+    let outer = LEAST_RADIUS - RADIUS_PER_DEPTH * problem.seabed() - DISC_RADIUS;
+    let mut radii = vec![0.0, DISC_RADIUS - FIRST_STEP, DISC_RADIUS];
+    radii.extend(graded(outer).into_iter().map(|offset| DISC_RADIUS + offset));
+    let distances = problem.joints.iter().map(|joint| joint.z.abs());
+    let thinnest = distances.filter(|&distance| distance > 0.0).fold(FIRST_STEP, f64::min);
+    let mut offset = FIRST_STEP / EDGE_GRADING;
+    while offset > thinnest {
+        radii.extend([DISC_RADIUS - offset, DISC_RADIUS + offset]);
+        offset /= EDGE_GRADING;
+    }
+    radii.sort_by(f64::total_cmp);
+    radii
 }
 
 /// The levels of the grid, from the seabed down. A graded line gives way to a joint near it.

@@ -57,11 +57,10 @@ const GROWTH: f64 = 1.55;
 /// However large the first mesh, this share of the triangles asked for is placed by refinement.
 const LEAST_ADAPTED_SHARE: f64 = 0.55;
 
-/// Iterations on the first mesh, on those that only guide the next, and on the last. Fixed counts
-/// keep the result the same from run to run.
-const FIRST_ITERATIONS: usize = 12;
-const GUIDING_ITERATIONS: usize = 9;
-const LAST_ITERATIONS: usize = 30;
+/// Iteration stops when the energy of the unbalanced forces is this share of the power: on a mesh
+/// that only guides the next, and on the last.
+const GUIDING_TOLERANCE: f64 = 1e-3;
+const LAST_TOLERANCE: f64 = 2e-5;
 
 /// The settings of a limit analysis.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -134,15 +133,15 @@ impl LimitAnalysis {
     }
 
     fn solve(&self, problem: &Problem<'_>) -> Result<Solution> {
-        let mut solution = Solution::first(problem, FIRST_ITERATIONS)?;
+        let mut solution = Solution::first(problem, GUIDING_TOLERANCE)?;
         let first = solution.mesh.triangles.len() as f64;
         let last = (self.triangles as f64).max(first + LEAST_ADAPTED_SHARE * self.triangles as f64);
         let rounds = (last / first).log(GROWTH).ceil();
         for round in 1..=rounds as usize {
             let triangles = first * (last / first).powf(round as f64 / rounds);
-            let iterations =
-                if round < rounds as usize { GUIDING_ITERATIONS } else { LAST_ITERATIONS };
-            solution = solution.refined(problem, triangles.round() as usize, iterations)?;
+            let tolerance =
+                if round < rounds as usize { GUIDING_TOLERANCE } else { LAST_TOLERANCE };
+            solution = solution.refined(problem, triangles.round() as usize, tolerance)?;
         }
         Ok(solution)
     }

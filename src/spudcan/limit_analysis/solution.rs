@@ -17,6 +17,9 @@ use crate::Result;
 /// Over-relaxation, which must be under two.
 const RELAXATION: f64 = 1.7;
 
+const LEAST_ITERATIONS: usize = 5;
+const MOST_ITERATIONS: usize = 300;
+
 /// A triangle's stiffness has this many terms on or above its diagonal.
 const TERMS_PER_TRIANGLE: usize = 78;
 
@@ -29,8 +32,8 @@ pub(super) struct Solution {
 
 impl Solution {
     /// Solves on the first mesh, from rest.
-    pub(super) fn first(problem: &Problem<'_>, iterations: usize) -> Result<Self> {
-        Self::solve(problem, Mesh::first(problem), None, iterations)
+    pub(super) fn first(problem: &Problem<'_>, tolerance: f64) -> Result<Self> {
+        Self::solve(problem, Mesh::first(problem), None, tolerance)
     }
 
     /// Refines the mesh to `triangles` where this solution is worst, and solves again from it.
@@ -38,21 +41,21 @@ impl Solution {
         &self,
         problem: &Problem<'_>,
         triangles: usize,
-        iterations: usize,
+        tolerance: f64,
     ) -> Result<Self> {
         let deformations =
             dispatch!(Level::new(), simd => self.continuum.deformations(simd, &self.field));
         let errors: Vec<f64> = deformations.iter().map(|found| found.error).collect();
         let (mesh, parents) = self.mesh.refined(&errors, triangles);
         let coarser = Coarser { mesh: &self.mesh, deformations: &deformations, parents: &parents };
-        Self::solve(problem, mesh, Some((coarser, &self.sliding)), iterations)
+        Self::solve(problem, mesh, Some((coarser, &self.sliding)), tolerance)
     }
 
     fn solve(
         problem: &Problem<'_>,
         mesh: Mesh,
         start: Option<(Coarser<'_>, &Sliding)>,
-        iterations: usize,
+        tolerance: f64,
     ) -> Result<Self> {
         let (level, (coarser, coarser_sliding)) = (Level::new(), start.unzip());
         let unknowns = Unknowns::of(&mesh, problem)?;
@@ -65,15 +68,24 @@ impl Solution {
         sliding.add_stiffness(free, &mut terms);
         let factor = Factor::of(&UpperTriangle::summing(free, &terms), level)?;
 
-        let mut loads = vec![0.0; field.len()];
-        for iteration in 0..iterations {
+        let (mut loads, mut change) = (vec![0.0; field.len()], vec![0.0; field.len()]);
+        for iteration in 0..MOST_ITERATIONS {
             // The starting field is no solution, so the trial stresses learn nothing from it.
             let relaxation = if iteration == 0 { 0.0 } else { RELAXATION };
             loads.fill(0.0);
-            dispatch!(level, simd => continuum.iterate(simd, &field, relaxation, &mut loads));
+            let power =
+                dispatch!(level, simd => continuum.iterate(simd, &field, relaxation, &mut loads));
             sliding.iterate(&field, relaxation, &mut loads);
-            dispatch!(level, simd => factor.solve(simd, &mut loads));
-            field[..free].iter_mut().zip(&loads).for_each(|(velocity, change)| *velocity += change);
+            change.copy_from_slice(&loads);
+            dispatch!(level, simd => factor.solve(simd, &mut change));
+            let mut imbalance = 0.0;
+            for ((velocity, change), load) in field[..free].iter_mut().zip(&change).zip(&loads) {
+                *velocity += change;
+                imbalance += change * load;
+            }
+            if iteration >= LEAST_ITERATIONS && imbalance < tolerance * power {
+                break;
+            }
         }
         Ok(Self { mesh, continuum, sliding, field })
     }

@@ -17,8 +17,9 @@ use super::lanes::Vector;
 pub(super) const COMPONENTS: usize = 4;
 pub(super) const VOLUME: usize = 3;
 
-/// High enough that each iteration all but removes the change of volume.
-const BULK_OVER_SHEAR: f64 = 100.0;
+/// High enough that each iteration all but removes the change of volume, even in a thin bed
+/// that is squeezed by hundreds of times its strength.
+const BULK_OVER_SHEAR: f64 = 1e4;
 
 /// The stiffness of each component, for a shear modulus of one.
 pub(super) const STIFFNESS: [f64; COMPONENTS] = [1.0, 1.0, 3.0, BULK_OVER_SHEAR];
