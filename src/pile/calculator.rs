@@ -71,7 +71,9 @@ impl<'a> CapacityCalculator<'a> {
         let reading = |drainage, case: PileCase| {
             Ok(Reading { drainage, method: method.prepare(&case, settings)?, case, scale: 1.0 })
         };
-        let readings = match case.profile().readings() {
+        let classifies_for_itself = method.uses_cone() && case.profile().cone().is_some();
+        let both = if classifies_for_itself { &[] } else { case.profile().readings() };
+        let readings = match both {
             [] => vec![reading(None, case.clone())?],
             both => both
                 .iter()

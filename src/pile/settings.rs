@@ -23,6 +23,8 @@ pub struct Settings {
     pub(super) usace_long_piles: bool,
     pub(super) usace_k: Option<f64>,
     pub(super) consolidation: Option<Consolidation>,
+    pub(super) sensitive_factor: f64,
+    pub(super) plug_length_ratio: Option<f64>,
 }
 
 impl Default for Settings {
@@ -33,6 +35,8 @@ impl Default for Settings {
             usace_long_piles: false,
             usace_k: None,
             consolidation: None,
+            sensitive_factor: 0.5,
+            plug_length_ratio: None,
         }
     }
 }
@@ -81,6 +85,28 @@ impl Settings {
         Self { consolidation: Some(consolidation), ..self }
     }
 
+    /// Unified: the friction in sensitive clay, as a share of that in other clay. The default is
+    /// 0.5; load tests have given 0.3 to 0.7.
+    ///
+    /// # Errors
+    ///
+    /// A value outside 0.1 to 1.
+    pub fn sensitive_factor(self, sensitive_factor: f64) -> Result<Self> {
+        require_within("sensitive factor", sensitive_factor, 0.1..=1.0, "")?;
+        Ok(Self { sensitive_factor, ..self })
+    }
+
+    /// Unified: the measured length of the plug in an open pipe, over the embedded length. By
+    /// default it is estimated from the inner diameter.
+    ///
+    /// # Errors
+    ///
+    /// A value outside 0 to 1.
+    pub fn plug_length_ratio(self, ratio: f64) -> Result<Self> {
+        require_within("plug length ratio", ratio, 0.0..=1.0, "")?;
+        Ok(Self { plug_length_ratio: Some(ratio), ..self })
+    }
+
     /// Each choice in words.
     pub fn describe(&self) -> Vec<String> {
         let pick = |on: bool, yes: &str, no: &str| if on { yes } else { no }.to_owned();
@@ -107,6 +133,11 @@ impl Settings {
                 }
             }
             .into(),
+            format!("Unified: sensitive clay takes {} of the friction", self.sensitive_factor),
+            self.plug_length_ratio
+                .map_or("Unified: plug length from the inner diameter".into(), |it| {
+                    format!("Unified: plug length ratio {it}")
+                }),
         ]
     }
 }

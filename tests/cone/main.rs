@@ -1,5 +1,6 @@
 //! Cone soundings: their interpretation, their readers, and the methods that use them.
 
-#[allow(dead_code)]
 mod made_up;
+mod methods;
+mod reference;
 mod strata;

@@ -1,10 +1,14 @@
 //! The built-in methods. Each has a file of its equations.
 
 mod api;
+mod cone_koppejan;
+mod cone_log;
 mod fhwa;
 mod fhwa_charts;
 mod lambda;
 mod layered;
+mod lcpc;
+mod unified;
 mod usace;
 
 use std::fmt;
@@ -16,6 +20,7 @@ use super::calculator::CapacityCalculator;
 use super::capacity::{Capacity, Working};
 use super::case::PileCase;
 use super::method::{Basis, PileMethod, Prepared};
+use super::section::PileType;
 use super::settings::Settings;
 use crate::note::Note;
 use crate::{Error, Result};
@@ -46,6 +51,15 @@ pub enum Method {
     ///
     /// No result has an independent check, nor have the two lines that give lambda.
     Lambda,
+    /// The Unified CPT method (Lehane et al. 2020 and 2022), which gives the load at a settlement of
+    /// a tenth of the width. It needs a sounding, or layers with `qc`, and declines an H section.
+    ///
+    /// Checked against the UWA CPT calculator.
+    Unified,
+    /// The LCPC method (Bustamante and Gianeselli 1982). It needs a sounding, or layers with `qc`.
+    ///
+    /// Checked against groundhog for closed piles.
+    Lcpc,
 }
 
 impl Method {
@@ -53,7 +67,27 @@ impl Method {
     pub const BOREHOLE: &[Self] = &[Self::Fhwa, Self::Usace, Self::Api, Self::Lambda];
 
     /// Every method. Later versions may add more.
-    pub const ALL: &[Self] = &[Self::Fhwa, Self::Usace, Self::Api, Self::Lambda];
+    pub const ALL: &[Self] =
+        &[Self::Fhwa, Self::Usace, Self::Api, Self::Lambda, Self::Unified, Self::Lcpc];
+
+    /// The methods that work from cone resistance.
+    pub const CONE: &[Self] = &[Self::Unified, Self::Lcpc];
+
+    /// The methods to use unless others are chosen: those for the cone on a sounding, every one on
+    /// layers whose clay and sand all have `qc`, and otherwise those for a borehole.
+    pub fn suited_to(case: &PileCase) -> &'static [Self] {
+        let layers = case.profile().layers().iter();
+        let mut soil = layers.filter(|layer| layer.soil().is_mineral_soil()).peekable();
+        let has_qc = soil.peek().is_some() && soil.all(|layer| layer.qc().is_some());
+        // The Unified method declines an H section, and LCPC alone would go unchecked.
+        let is_h = case.pile().pile_type() == PileType::H;
+        match (case.profile().cone().is_some(), is_h) {
+            (true, false) => Self::CONE,
+            (true, true) => &[Self::Fhwa, Self::Usace, Self::Api, Self::Lambda, Self::Lcpc],
+            (false, false) if has_qc => Self::ALL,
+            (false, _) => Self::BOREHOLE,
+        }
+    }
 
     /// The name that tables use.
     pub fn name(self) -> &'static str {
@@ -62,6 +96,8 @@ impl Method {
             Self::Usace => "usace",
             Self::Api => "api",
             Self::Lambda => "lambda",
+            Self::Unified => "unified",
+            Self::Lcpc => "lcpc",
         }
     }
 
@@ -84,6 +120,14 @@ impl Method {
                 "Kraft, Focht and Amerasinghe (1981) in clay, and API in sand. Neither the results \
                  nor the lines that give λ have an independent check."
             }
+            Self::Unified => {
+                "Lehane et al. (2020) in sand, and Lehane et al. (2022) in silt and clay. Checked \
+                 against the UWA CPT calculator."
+            }
+            Self::Lcpc => {
+                "Bustamante and Gianeselli (1982). Checked against groundhog for closed piles. \
+                 Choosing the soil from Ic is no part of the method."
+            }
         }
     }
 
@@ -103,6 +147,12 @@ impl Method {
                  q = 9 su."
             }
             Self::Lambda => "Clay: f = λ (σ′ + 2 su); q = 9 su. Sand: as API.",
+            Self::Unified => {
+                "Sand: f = [qt/44 Are^0.3 max(1, h/D)^−0.4 + qt/10 (qt/σ′)^−0.33 dCPT/D] tan 29°; \
+                 q = (0.12 + 0.38 Are) qp. Clay: f = 0.07 qt max(1, h/D*)^−0.25; \
+                 q = (0.2 + 0.6 Are) qp."
+            }
+            Self::Lcpc => "f = min(qc/α, f limit); q = kc qca.",
         }
     }
 
@@ -144,7 +194,8 @@ impl PileMethod for Method {
 
     fn basis(&self) -> Basis {
         match self {
-            Self::Fhwa | Self::Usace | Self::Api | Self::Lambda => Basis::Ultimate,
+            Self::Fhwa | Self::Usace | Self::Api | Self::Lambda | Self::Lcpc => Basis::Ultimate,
+            Self::Unified => Basis::TenthOfWidth,
         }
     }
 
@@ -154,11 +205,13 @@ impl PileMethod for Method {
             Self::Usace => layered::prepared(usace::Usace::new(settings), case),
             Self::Api => layered::prepared(api::Api, case),
             Self::Lambda => layered::prepared(lambda::Lambda::new(case, settings), case),
+            Self::Unified => Box::new(unified::Unified::new(case, settings)?),
+            Self::Lcpc => Box::new(lcpc::Lcpc::new(case)?),
         })
     }
 
     fn uses_cone(&self) -> bool {
-        !Self::BOREHOLE.contains(self)
+        Self::CONE.contains(self)
     }
 }
 
