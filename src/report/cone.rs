@@ -26,7 +26,7 @@ pub fn readings<'a>(profiles: impl IntoIterator<Item = (&'a str, &'a Profile)>) 
         Heading::quantity("fs", Unit::KPA),
         Heading::new("ic").decimals(2),
         Heading::new("soil"),
-        Heading::quantity("su", Unit::KPA),
+        Heading::quantity("su", Unit::KPA).decimals(1),
         Heading::quantity("phi", Unit::DEG).decimals(1),
     ]);
     for (name, _, cone) in soundings(profiles) {
@@ -126,7 +126,7 @@ fn strata(profile: &Profile) -> Results {
         Heading::new("soil"),
         Heading::quantity("mean qt", Unit::MPA).decimals(2),
         Heading::quantity("unit weight", Unit::KN_M3).decimals(1),
-        Heading::quantity("su", Unit::KPA),
+        Heading::quantity("su", Unit::KPA).decimals(1),
         Heading::quantity("φ′", Unit::DEG).decimals(1),
         Heading::quantity("relative density", Unit::PERCENT).decimals(0),
     ]);

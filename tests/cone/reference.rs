@@ -126,7 +126,11 @@ fn lcpc_matches_groundhog() {
         };
         let case = PileCase::new(pile.unwrap(), sounding(&row.0["cpt"]), row.at("toe depth [m]"));
         let capacity = Method::Lcpc.capacity(&case.unwrap(), &Settings::new()).unwrap();
-        assert_relative_eq!(capacity.shaft(), row.at("groundhog shaft [kN]"), max_relative = 0.0025);
+        assert_relative_eq!(
+            capacity.shaft(),
+            row.at("groundhog shaft [kN]"),
+            max_relative = 0.0025
+        );
         assert_relative_eq!(capacity.toe(), row.at("groundhog toe [kN]"), max_relative = 0.002);
     }
 }

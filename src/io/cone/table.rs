@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 
-use super::located::{LocatedSounding, is_void_marker, named_after, placed};
+use super::located::{LocatedSounding, is_void_marker, named_after, number, placed};
 use crate::Result;
 use crate::io::table::{Quantity, Table, Text};
 use crate::note::Note;
@@ -99,22 +99,42 @@ fn name_in(table: &Table, names: &[&'static str]) -> &'static str {
     names.iter().find(|name| has(table, name)).unwrap_or(&names[0])
 }
 
+/// A column of readings, in which a logger marks the voids in its own way.
+struct Gauge<'a> {
+    values: Quantity<'a>,
+    cells: Text<'a>,
+}
+
+impl<'a> Gauge<'a> {
+    fn of(table: &'a Table, name: &'a str, dimension: Dimension) -> Result<Self> {
+        Ok(Self { values: table.quantity(name, dimension)?, cells: table.text(name)? })
+    }
+
+    fn get(&self, row: usize) -> Result<Option<f64>> {
+        let is_void = |text: &str| {
+            let is_marked = text.starts_with('-') && number(text).is_some_and(is_void_marker);
+            is_marked || text.eq_ignore_ascii_case("nan")
+        };
+        if self.cells.get(row).is_none_or(is_void) { Ok(None) } else { self.values.get(row) }
+    }
+}
+
 struct Columns<'a> {
     table: &'a Table,
     depth: Quantity<'a>,
-    qc: Quantity<'a>,
-    qt: Quantity<'a>,
-    fs: Quantity<'a>,
-    u2: Quantity<'a>,
+    qc: Gauge<'a>,
+    qt: Gauge<'a>,
+    fs: Gauge<'a>,
+    u2: Gauge<'a>,
     area_ratio: Quantity<'a>,
-    unit_weight: Quantity<'a>,
+    unit_weight: Gauge<'a>,
 }
 
 impl<'a> Columns<'a> {
     fn of(table: &'a Table) -> Result<Self> {
-        let pressure = |names| table.quantity(name_in(table, names), Dimension::Pressure);
+        let pressure = |names| Gauge::of(table, name_in(table, names), Dimension::Pressure);
         let (qc, qt) = (pressure(QC)?, pressure(QT)?);
-        if !qc.is_present() && !qt.is_present() {
+        if !qc.cells.is_present() && !qt.cells.is_present() {
             let cause = "no column \"qc\" or \"qt\"; a table with \"depth\" in place of \"top\" and \
                          \"bottom\" is a cone sounding, and needs the cone resistance";
             return Err(table.error(None, None, cause));
@@ -124,10 +144,10 @@ impl<'a> Columns<'a> {
             depth: table.required_quantity(name_in(table, DEPTH), Dimension::Length)?,
             qc,
             qt,
-            fs: table.required_quantity(name_in(table, FS), Dimension::Pressure)?,
+            fs: table.required_column(name_in(table, FS)).and_then(|_| pressure(FS))?,
             u2: pressure(U2)?,
             area_ratio: table.quantity(name_in(table, AREA_RATIO), Dimension::Ratio)?,
-            unit_weight: table.quantity("unit weight", Dimension::UnitWeight)?,
+            unit_weight: Gauge::of(table, "unit weight", Dimension::UnitWeight)?,
         })
     }
 
@@ -161,13 +181,7 @@ impl<'a> Columns<'a> {
     }
 
     fn reading(&self, row: usize, depth: f64) -> Result<ConeReading> {
-        let value = |column: &Quantity| match column.get(row) {
-            Ok(Some(value)) if value < 0.0 => {
-                let written = (column.unit().express(value) * 100.0).round() / 100.0;
-                Ok((!is_void_marker(written)).then_some(value))
-            }
-            value => value,
-        };
+        let value = |gauge: &Gauge| gauge.get(row);
         let reading = ConeReading::new(depth).with_qc(value(&self.qc)?).with_qt(value(&self.qt)?);
         let reading = reading.with_fs(value(&self.fs)?).with_u2(value(&self.u2)?);
         Ok(reading.with_unit_weight(value(&self.unit_weight)?))
