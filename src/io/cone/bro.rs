@@ -59,11 +59,7 @@ pub(super) fn read(file: &str, text: &str) -> Result<Vec<LocatedSounding>> {
 /// The parser recurses into each element, so the depth is bounded before it starts.
 fn nesting(text: &str) -> usize {
     let step = |depth: &mut usize, tag: &str| {
-        let is_empty = || {
-            // A `>` within an attribute's quotes does not end the tag.
-            let mut unquoted = tag.split(['"', '\'']).step_by(2);
-            unquoted.find_map(|part| part.split_once('>')).is_some_and(|it| it.0.ends_with('/'))
-        };
+        let is_empty = || tag.split_once('>').is_some_and(|(inside, _)| inside.ends_with('/'));
         match tag.as_bytes().first() {
             Some(b'/') => *depth = depth.saturating_sub(1),
             Some(b'?' | b'!') => {}
@@ -100,7 +96,7 @@ fn readings(survey: Node, area_ratio: Option<f64>) -> Result<Vec<ConeReading>, S
     // One reading too many is enough for the sounding to be refused.
     for (record, position) in records.zip(1..=MAX_READINGS + 1) {
         fields.clear();
-        fields.extend(record.split([between_fields]).take(FIELDS + 1));
+        fields.extend(record.split(|letter| letter == between_fields).take(FIELDS + 1));
         if fields.len() != FIELDS {
             return Err(format!(
                 "record {position} does not have {FIELDS} values; is it truncated?"
