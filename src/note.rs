@@ -112,6 +112,8 @@ pub enum Detail {
     Count(usize),
     /// A name, or the user's own words.
     Text(Cow<'static, str>),
+    /// Another note that gives the cause, shown without its subjects.
+    Reason(Box<Note>),
 }
 
 impl Detail {
@@ -130,7 +132,7 @@ impl Detail {
             | Self::Share(value)
             | Self::Number(value) => Some(value),
             Self::Count(count) => Some(count as f64),
-            Self::Text(_) => None,
+            Self::Text(_) | Self::Reason(_) => None,
         }
     }
 
@@ -157,6 +159,7 @@ impl Detail {
             Self::Number(value) => three_figures(value).to_string(),
             Self::Count(count) => count.to_string(),
             Self::Text(ref text) => text.to_string(),
+            Self::Reason(ref note) => note.sentence(system),
         }
     }
 }
@@ -187,6 +190,12 @@ impl From<&String> for Detail {
 impl From<String> for Detail {
     fn from(text: String) -> Self {
         Self::Text(text.into())
+    }
+}
+
+impl From<Note> for Detail {
+    fn from(reason: Note) -> Self {
+        Self::Reason(Box::new(reason))
     }
 }
 
@@ -305,12 +314,21 @@ impl Eq for Statement {}
 
 impl Hash for Statement {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.kind.name.hash(state);
-        for (_, detail) in &self.details {
-            match detail {
-                Detail::Text(text) => text.hash(state),
-                quantity => quantity.number().map(|it| (it + 0.0).to_bits()).hash(state),
-            }
+        hash_statement(&self.kind, &self.details, state);
+    }
+}
+
+fn hash_statement(
+    kind: &NoteKind,
+    details: &[(Cow<'static, str>, Detail)],
+    state: &mut impl Hasher,
+) {
+    kind.name.hash(state);
+    for (_, detail) in details {
+        match detail {
+            Detail::Text(text) => text.hash(state),
+            Detail::Reason(note) => hash_statement(&note.kind, &note.details, state),
+            quantity => quantity.number().map(|it| (it + 0.0).to_bits()).hash(state),
         }
     }
 }

@@ -35,12 +35,12 @@ impl From<Note> for Error {
 pub struct CapacityCalculator<'a> {
     case: &'a PileCase,
     /// One, or both ways of reading the layers whose drainage is uncertain.
-    readings: Vec<Reading<'a>>,
+    readings: Vec<GroundReading<'a>>,
     /// The ground from the top of the shaft down, in the longest stretches that are summed alike.
     stretches: Vec<Stretch>,
 }
 
-struct Reading<'a> {
+struct GroundReading<'a> {
     drainage: Option<Drainage>,
     case: PileCase,
     method: Prepared<'a>,
@@ -69,7 +69,12 @@ impl<'a> CapacityCalculator<'a> {
         settings: &Settings,
     ) -> Result<Self, Note> {
         let reading = |drainage, case: PileCase| {
-            Ok(Reading { drainage, method: method.prepare(&case, settings)?, case, scale: 1.0 })
+            Ok(GroundReading {
+                drainage,
+                method: method.prepare(&case, settings)?,
+                case,
+                scale: 1.0,
+            })
         };
         let classifies_for_itself = method.uses_cone() && case.profile().cone().is_some();
         let both = if classifies_for_itself { &[] } else { case.profile().readings() };
@@ -214,16 +219,17 @@ impl<'a> CapacityCalculator<'a> {
         stretch: Stretch,
         toe_depth: f64,
         direction: Direction,
-    ) -> Result<&Reading<'a>, Note> {
+    ) -> Result<&GroundReading<'a>, Note> {
         let [one, other] = &self.readings[..] else { return Ok(&self.readings[0]) };
-        let friction = |reading: &Reading| reading.friction(stretch, toe_depth, direction);
+        let friction = |reading: &GroundReading| reading.friction(stretch, toe_depth, direction);
         Ok(if friction(other)? < friction(one)? { other } else { one })
     }
 
     /// A reading that declines the toe is the weaker.
-    fn weaker_at_toe(&self, index: usize, depth: f64) -> &Reading<'a> {
+    fn weaker_at_toe(&self, index: usize, depth: f64) -> &GroundReading<'a> {
         let [one, other] = &self.readings[..] else { return &self.readings[0] };
-        let toe = |reading: &Reading| reading.unit_toe(index, depth, &mut Trace::silent()).ok();
+        let toe =
+            |reading: &GroundReading| reading.unit_toe(index, depth, &mut Trace::silent()).ok();
         if toe(other) < toe(one) { other } else { one }
     }
 
@@ -233,13 +239,13 @@ impl<'a> CapacityCalculator<'a> {
 
     /// The unit resistance of a toe at `depth` that bears on layer `index`, kPa.
     pub(super) fn unit_toe(&self, index: usize, depth: f64) -> Result<f64, Note> {
-        let toe = |reading: &Reading| reading.unit_toe(index, depth, &mut Trace::silent());
+        let toe = |reading: &GroundReading| reading.unit_toe(index, depth, &mut Trace::silent());
         self.readings.iter().try_fold(f64::INFINITY, |least, it| Ok(least.min(toe(it)?)))
     }
 
     /// The method's own unit toe resistance for design, if it has one, kPa.
     pub(super) fn own_design_toe(&self, depth: f64) -> Option<f64> {
-        let toe = |reading: &Reading| {
+        let toe = |reading: &GroundReading| {
             let point = Point::at(&reading.case, depth);
             let by_method = point.layer.toe_resistance().is_none();
             Some(reading.scale * by_method.then(|| reading.method.design_toe(&point))??)
@@ -339,7 +345,7 @@ impl fmt::Debug for CapacityCalculator<'_> {
     }
 }
 
-impl Reading<'_> {
+impl GroundReading<'_> {
     fn unit_toe(&self, index: usize, depth: f64, trace: &mut Trace) -> Result<f64, Note> {
         let point = Point::in_layer(&self.case, index, depth);
         match point.layer.toe_resistance() {

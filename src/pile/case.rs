@@ -137,6 +137,10 @@ impl PileCase {
         Self { stress_change: self.surcharge - removed, ..self }
     }
 
+    pub(super) fn with_pile(self, pile: Pile) -> Self {
+        Self { pile, ..self }
+    }
+
     /// The same pile in another reading of the same ground.
     pub(super) fn in_profile(&self, profile: &Arc<Profile>) -> Self {
         Self { profile: Arc::clone(profile), ..*self }.restressed()

@@ -62,6 +62,11 @@ pub(super) fn toe_reach(case: &PileCase) -> f64 {
     (8.0 * case.pile().width()).max(1.524)
 }
 
+/// Whether the design toe resistance already allows for what a note warns of.
+pub(super) fn is_allowed_for_in_design(note: &Note) -> bool {
+    [WEAK_LAYER, POSSIBLY_WEAK_LAYER, ON_A_BOUNDARY, BARELY_ENTERED].iter().any(|it| note.is(it))
+}
+
 /// What a method would give another toe.
 pub(super) struct ToeModel<'a> {
     /// The unit resistance, kPa, in the layer of this position at this depth.
@@ -128,7 +133,7 @@ fn barely_entered(case: &PileCase, toe: &Point, unit_toe: f64, model: &ToeModel)
     above.any(is_weaker).then(|| BARELY_ENTERED.note())
 }
 
-fn takes_friction(layer: &Layer) -> bool {
+pub(super) fn takes_friction(layer: &Layer) -> bool {
     layer.gives_friction() && (layer.shaft_friction().is_some() || friction_class(layer).is_some())
 }
 

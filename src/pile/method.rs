@@ -205,6 +205,15 @@ impl Basis {
             Self::TenthOfWidth => "load at D/10",
         }
     }
+
+    /// The words for a sentence.
+    pub(super) fn phrase(self) -> &'static str {
+        match self {
+            Self::Ultimate => "the ultimate load",
+            Self::Davisson => "the Davisson load",
+            Self::TenthOfWidth => "the load at D/10",
+        }
+    }
 }
 
 /// How a method treats a pile that soil can enter.

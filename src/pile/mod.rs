@@ -1,8 +1,9 @@
-//! Ultimate axial capacity of driven piles, in m, kN, kPa and degrees.
+//! Axial capacity and design of driven piles, in m, kN, kPa and degrees.
 //!
-//! A [`PileCase`] is a [`Pile`] at a depth in a profile. A [`Method`] gives its [`Capacity`],
-//! [`Sizing`] the depth that a design load needs, a [`FeatureSet`] its description for learning,
-//! and a [`LoadTest`] its measured capacity.
+//! A [`PileCase`] is a [`Pile`] at a depth in a profile. A built-in [`Method`], or any other
+//! [`PileMethod`], gives its [`Capacity`], and [`Sizing`] the depth that a load needs. A
+//! [`Designer`] takes a [`Candidate`] through several profiles to a [`Design`] with its
+//! [`Outcome`]. A [`FeatureSet`] describes a case for learning, and a [`LoadTest`] measures it.
 //!
 //! ```
 //! use geocapacity::pile::{DesignLoad, Method, Pile, PileCase, Settings, Sizing};
@@ -24,6 +25,7 @@
 mod calculator;
 mod capacity;
 mod case;
+mod design;
 mod features;
 mod ground_notes;
 pub mod learned;
@@ -33,12 +35,16 @@ mod methods;
 mod section;
 mod segment;
 mod settings;
-mod sizing;
 mod trace;
 
 pub use calculator::CapacityCalculator;
 pub use capacity::{Capacity, LayerWorking, Plug, Resistance, ShaftElement, Working};
 pub use case::PileCase;
+pub use design::{
+    Candidate, Code, Design, DesignLoad, Designer, Downdrag, Governing, LoadCheck, MethodResult,
+    Outcome, ProfileResult, SiteFactor, Sizing, StressCheck, TestComparison, Toe, ToePosition,
+    Unchecked,
+};
 pub use features::FeatureSet;
 pub use load_test::{Davisson, LoadTest, Reading};
 pub use method::{Basis, Direction, PileMethod, Plugging, Prepared, Springs, UnitResistance};
@@ -46,5 +52,4 @@ pub use methods::Method;
 pub use section::{Material, Pile, PileType, Shape};
 pub use segment::{Point, Segment};
 pub use settings::{Consolidation, Settings};
-pub use sizing::{DesignLoad, Need, Sizing};
 pub use trace::{Steps, Trace};

@@ -360,7 +360,7 @@ impl Pile {
     }
 
     /// Whether it displaces the soil of its whole outline, unlike an open pipe or an H section.
-    pub(super) fn displaces(&self) -> bool {
+    pub(crate) fn displaces(&self) -> bool {
         !matches!(self.kind, PileType::OpenPipe | PileType::H)
     }
 

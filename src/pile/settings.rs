@@ -107,37 +107,30 @@ impl Settings {
         Ok(Self { plug_length_ratio: Some(ratio), ..self })
     }
 
-    /// Each choice in words.
-    pub fn describe(&self) -> Vec<String> {
+    /// Each choice in words, after the name of the method that it belongs to.
+    pub fn describe(&self) -> Vec<(&'static str, String)> {
         let pick = |on: bool, yes: &str, no: &str| if on { yes } else { no }.to_owned();
+        let consolidation = match self.consolidation {
+            Some(Consolidation::Normal) => "the clay is stated to be normally consolidated",
+            Some(Consolidation::Over) => "the clay is stated to be overconsolidated",
+            None => "clay is overconsolidated where mean su / mean σ′ is 0.4 or more",
+        };
+        let k = self.usace_k.map(|k| format!("K = {k} in sand"));
+        let plug = self.plug_length_ratio.map(|ratio| format!("the plug length ratio is {ratio}"));
         vec![
-            pick(
-                self.toe_stress_cap,
-                "FHWA: stress at the toe capped, as the manual says",
-                "FHWA: stress at the toe not capped",
+            (
+                "fhwa",
+                pick(self.toe_stress_cap, "σ′ at the toe is capped", "σ′ at the toe is not capped"),
             ),
-            pick(self.rough_h_piles, "FHWA: H sections are rough", "FHWA: H sections are smooth"),
-            pick(
-                self.usace_long_piles,
-                "USACE: adhesion for very long piles",
-                "USACE: ordinary adhesion",
+            ("fhwa", pick(self.rough_h_piles, "H sections are rough", "H sections are smooth")),
+            (
+                "usace",
+                pick(self.usace_long_piles, "adhesion for very long piles", "ordinary adhesion"),
             ),
-            self.usace_k.map_or("USACE: K from the manual's common values".into(), |k| {
-                format!("USACE: K = {k} in sand")
-            }),
-            match self.consolidation {
-                Some(Consolidation::Normal) => "Lambda: clay stated to be normally consolidated",
-                Some(Consolidation::Over) => "Lambda: clay stated to be overconsolidated",
-                None => {
-                    "Lambda: clay is overconsolidated where mean su / mean stress is 0.4 or more"
-                }
-            }
-            .into(),
-            format!("Unified: sensitive clay takes {} of the friction", self.sensitive_factor),
-            self.plug_length_ratio
-                .map_or("Unified: plug length from the inner diameter".into(), |it| {
-                    format!("Unified: plug length ratio {it}")
-                }),
+            ("usace", k.unwrap_or("K is from the manual's common values".into())),
+            ("lambda", consolidation.into()),
+            ("unified", format!("sensitive clay takes {} of the friction", self.sensitive_factor)),
+            ("unified", plug.unwrap_or("the plug's length follows the inner diameter".into())),
         ]
     }
 }

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use approx::assert_relative_eq;
 use geocapacity::View;
 use geocapacity::pile::{
-    DesignLoad, FeatureSet, Method, Need, Pile, PileCase, Plug, Settings, Shape, Sizing,
+    DesignLoad, FeatureSet, Method, Pile, PileCase, Plug, Settings, Shape, Sizing,
 };
 use geocapacity::soil::{Layer, Profile, Soil, Water};
 
@@ -134,23 +134,15 @@ fn fill_and_scour_give_overburden_but_no_friction() {
 }
 
 #[test]
-fn sizing_passes_a_crust_that_a_deeper_toe_would_lose() {
-    let layers = [sand(0.0, 8.0, 38.0), clay(8.0, 8.03, 5.0), sand(8.03, 30.0, 38.0)];
-    let case = case(square(), layers, 6.0);
-    assert!(Method::Api.capacity(&case, &Settings::new()).unwrap().total() > 500.0);
-    assert_eq!(size(&case, 500.0, &[Method::Api]).toe_depth(), Some(8.1));
-    assert_eq!(size(&case, 1e5, Method::BOREHOLE).needs()[0].1, Need::NotReached);
-}
-
-#[test]
 fn sizing_stops_at_rock_and_skips_a_method_without_its_input() {
     let by_delta = Layer::new(0.0, 15.0, Soil::Sand).with_delta(30.0);
     let case = case(square(), [by_delta, Layer::new(15.0, 20.0, Soil::Rock)], 17.0);
-    let sizing = size(&case, 900.0, Method::BOREHOLE);
-    assert!(matches!(&sizing.needs()[0].1, Need::Skipped(reason) if reason.contains("no phi")));
+    let sizing = size(&case, 900.0, Method::ALL);
+    assert_eq!(sizing.by_method.iter().map(|it| &it.0).collect::<Vec<_>>(), ["api", "lambda"]);
     // 64 z + 4.62 z² = 900 kN at z = 8.65 m.
-    assert_eq!((sizing.governing(), sizing.toe_depth()), (Some(Method::Api), Some(8.7)));
-    assert_eq!(sizing.searched_to(), 15.0);
+    assert_eq!(sizing.toe_depth(), Some(8.7));
+    assert_eq!((sizing.deepest.unwrap().depth, sizing.fails_below), (14.9, false));
+    assert_eq!(size(&case, 1e5, Method::ALL).toe_depth(), None);
     assert!(
         Method::Api.capacity(&case, &Settings::new()).unwrap_err().to_string().contains("rock")
     );

@@ -1,10 +1,11 @@
 //! Damaged files give results or an error, never a panic or a number that is not finite.
 
-use geocapacity::io::pile::{Assessor, LoadTests, Schedule, TestedPile};
+use geocapacity::io::pile::{LoadTests, Schedule, TestedPile};
 use geocapacity::io::soil::Profiles;
 use geocapacity::io::table::Table;
-use geocapacity::pile::Settings;
+use geocapacity::pile::{Designer, Settings};
 use geocapacity::report;
+use geocapacity::report::pile::{Calculation, Tables};
 use geocapacity::report::table::Format;
 use geocapacity::units::UnitSystem;
 use proptest::prelude::*;
@@ -42,14 +43,16 @@ fn assess(piles: &str, file: &str, layers: &str) -> geocapacity::Result<()> {
     assert!(again.table(UnitSystem::Si).render(Format::Csv) == table, "reading changed the table");
 
     let schedule = Schedule::read(&Table::from_bytes("piles.csv", piles.as_bytes())?, &profiles)?;
-    let assessment =
-        Assessor::new(Settings::new()).cross_check(None, 0.9)?.assess(schedule).unwrap();
-    for row in crate::common::csv_rows(&assessment.results().render(Format::Csv)) {
-        assert!(
-            row["notes"].starts_with("skipped") || crate::common::number(&row, "total [kN]") > 0.0
-        );
+    let designer = Designer::new(Settings::new()).cross_check(None, 0.9)?;
+    let designs = &designer.design_each(&schedule.candidates)?;
+    let tables = Tables::new(&designer, &schedule.candidates, UnitSystem::Si);
+    for row in crate::common::csv_rows(&tables.capacities(designs).render(Format::Csv)) {
+        let has_reason = ["skipped", "set aside"].iter().any(|it| row["notes"].starts_with(it));
+        assert!(has_reason || crate::common::number(&row, "total [kN]") > 0.0);
     }
-    report::pile::html(&assessment, UnitSystem::Us).unwrap();
+    let (piles, notes) = (designs.len(), &schedule.notes);
+    let calculation = Calculation { designs, piles, piles_file: "", ground_file: file, notes };
+    calculation.page(&tables).render().unwrap();
     Ok(())
 }
 

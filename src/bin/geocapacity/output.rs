@@ -38,12 +38,21 @@ impl Output {
 
     /// Prints to standard output. A reader that stops early, such as `head`, is no error.
     pub fn print(&self, results: &Results) -> Result<()> {
-        match results.write(self.format, BufWriter::with_capacity(1 << 16, io::stdout().lock())) {
-            Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
-                Err(Error::Io { path: "standard output".into(), cause })
-            }
-            _ => Ok(()),
+        printed(results.write(self.format, BufWriter::with_capacity(1 << 16, io::stdout().lock())))
+    }
+
+    /// As [`print`](Self::print), for results that are already in their format.
+    pub fn print_text(&self, text: &str) -> Result<()> {
+        printed(io::stdout().lock().write_all(text.as_bytes()))
+    }
+}
+
+fn printed(outcome: io::Result<()>) -> Result<()> {
+    match outcome {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::Io { path: "standard output".into(), cause })
         }
+        _ => Ok(()),
     }
 }
 

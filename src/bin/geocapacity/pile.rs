@@ -3,21 +3,30 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use geocapacity::Result;
 use geocapacity::io::model::Model;
-use geocapacity::io::pile::{Assessor, Schedule};
-use geocapacity::io::soil::read_profiles;
+use geocapacity::io::pile::Schedule;
+use geocapacity::io::soil::{Profiles, read_all_profiles};
 use geocapacity::io::table::Table;
-use geocapacity::pile::{Consolidation, Method, Settings};
-use geocapacity::report::table::Format;
+use geocapacity::note::{Note, gathered};
+use geocapacity::pile::{Candidate, Code, Consolidation, Design, Designer, Method, Settings};
+use geocapacity::report::pile::{Calculation, Tables};
+use geocapacity::report::table::{Format, Part};
 use geocapacity::soil::Water;
-use geocapacity::units::Dimension;
-use geocapacity::{Result, report};
+use geocapacity::units::{Dimension, Unit, UnitSystem};
+use rayon::prelude::*;
 
+use crate::cpt_factor::ConeFactor;
 use crate::layers::measure;
-use crate::output::{self, Output, Units};
+use crate::output::{Output, Units};
 use crate::saving::Report;
 
-/// Ultimate axial capacity of driven piles, and the length that a design load needs
+/// Piles are designed and printed in batches of about this many pairs of a pile and a profile, so
+/// that a long run needs little memory. An aligned table repeats its headings for each batch.
+const PAIRS_IN_A_BATCH: usize = 1_000;
+const BATCHES_AT_ONCE: usize = 8;
+
+/// Axial capacity of driven piles, and the length that a design load needs
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
     geocapacity pile examples/data/piles.csv --layers examples/data/layers.csv\n  \
@@ -25,14 +34,15 @@ use crate::saving::Report;
 pub struct Args {
     /// The Piles table (CSV or xlsx)
     piles: PathBuf,
-    /// A Layers table (CSV or xlsx) or an AGS4 file
-    #[arg(long, value_name = "FILE")]
-    layers: PathBuf,
+    /// Layers or soundings: a table, AGS4, GEF or BRO XML, or a folder of them; may be repeated
+    #[arg(long, value_name = "FILE", required = true)]
+    layers: Vec<PathBuf>,
     /// Water table for every profile, with its unit, such as 2m; a pile's own prevails
     #[arg(long, value_name = "DEPTH", allow_hyphen_values = true, value_parser = measure(Dimension::Length))]
     water_table: Option<f64>,
-    /// The classical methods to run and size by
-    #[arg(long, value_delimiter = ',', default_value = "fhwa,usace,api,lambda", ignore_case = true,
+    /// The methods to run and design by [default: unified and lcpc on a sounding; fhwa, usace, api
+    /// and lambda on layers, with the other two if the layers have qc]
+    #[arg(long, value_delimiter = ',', ignore_case = true,
         value_parser = PossibleValuesParser::new(Method::ALL.iter().map(|it| it.name())).try_map(|name| name.parse::<Method>()))]
     methods: Vec<Method>,
     /// A model from `fit --kind pile` for the learned row, in place of the built-in one
@@ -41,22 +51,87 @@ pub struct Args {
     /// The probability that the learned row's interval holds the capacity
     #[arg(long, default_value_t = 0.9)]
     level: f64,
-    /// Print only one row for each pile: what governs, and the length needed
+    /// Print only one row for each pile: what governs, the length needed and the outcome
     #[arg(long)]
     summary: bool,
-    #[command(flatten)]
-    report: Report,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
     units: Units,
     #[command(flatten)]
-    choices: Choices,
+    report: Report,
+    #[command(flatten)]
+    cone_factor: ConeFactor,
+    #[command(flatten)]
+    design: DesignChoices,
+    #[command(flatten)]
+    choices: MethodChoices,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum CodeName {
+    /// Eurocode 7: correlation factors over the profiles, and partial factors
+    Ec7,
+    /// AASHTO LRFD: each method's own resistance factor
+    Aashto,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Design")]
+struct DesignChoices {
+    /// Take the design loads as factored, and the factors on resistance from this code
+    #[arg(long, value_enum, ignore_case = true)]
+    code: Option<CodeName>,
+    /// Replace or add a factor of the code, such as gamma-t=1.3 or unified=0.5; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", requires = "code", value_delimiter = ',', value_parser = named_factor)]
+    factor: Vec<(String, f64)>,
+    /// The step between trial toes, with its unit [default: 0.1m, or 1ft with --units us]
+    #[arg(long, value_name = "LENGTH", value_parser = measure(Dimension::Length))]
+    step: Option<f64>,
+    /// Find one toe depth for all profiles, though they have ground levels
+    #[arg(long)]
+    by_depth: bool,
+    /// The share of the toe resistance that is mobilised under downdrag
+    #[arg(long, value_name = "SHARE", default_value_t = 1.0)]
+    toe_mobilised: f64,
+}
+
+fn named_factor(text: &str) -> Result<(String, f64), &'static str> {
+    let named =
+        text.split_once('=').and_then(|(name, it)| Some((name.into(), it.trim().parse().ok()?)));
+    named.ok_or("give a name and a number, such as gamma-t=1.3")
+}
+
+impl DesignChoices {
+    fn apply(&self, mut designer: Designer, system: UnitSystem) -> Result<Designer> {
+        if let Some(name) = self.code {
+            let code = match name {
+                CodeName::Ec7 => Code::eurocode_7(),
+                CodeName::Aashto => Code::aashto(),
+            };
+            let replace =
+                |code: Code, (name, value): &(String, f64)| code.with_factor(name, *value);
+            designer = designer.code(self.factor.iter().try_fold(code, replace)?);
+        }
+        if let Some(step) = self.step.or((system == UnitSystem::Us).then(|| Unit::FT.to_api(1.0))) {
+            designer = designer.step(step)?;
+        }
+        if self.by_depth {
+            designer = designer.by_depth();
+        }
+        designer.toe_mobilised(self.toe_mobilised)
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum History {
+    Normal,
+    Over,
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Choices within the methods")]
-struct Choices {
+struct MethodChoices {
     /// FHWA: do not cap the effective stress at the toe at 143.6 kPa
     #[arg(long)]
     no_toe_stress_cap: bool,
@@ -70,55 +145,139 @@ struct Choices {
     #[arg(long)]
     usace_long_piles: bool,
     /// Lambda: the clay's consolidation [default: judged from su and stress]
-    #[arg(long, value_parser = ["normal", "over"])]
-    consolidation: Option<String>,
+    #[arg(long, value_enum)]
+    consolidation: Option<History>,
+    /// Unified: the share of the friction that sensitive clay takes [default: 0.5]
+    #[arg(long, value_name = "SHARE")]
+    sensitive_factor: Option<f64>,
+    /// Unified: the measured length of an open pipe's plug over its embedment
+    #[arg(long, value_name = "RATIO")]
+    plug_length_ratio: Option<f64>,
 }
 
-impl Choices {
+impl MethodChoices {
     fn settings(&self) -> Result<Settings> {
-        let settings = Settings::new()
+        let mut settings = Settings::new()
             .toe_stress_cap(!self.no_toe_stress_cap)
             .rough_h_piles(self.rough_h_piles)
             .usace_long_piles(self.usace_long_piles);
-        let settings = match self.consolidation.as_deref() {
-            Some("normal") => settings.consolidation(Consolidation::Normal),
-            Some(_) => settings.consolidation(Consolidation::Over),
-            None => settings,
-        };
-        match self.usace_k {
-            Some(k) => settings.usace_k(k),
-            None => Ok(settings),
+        if let Some(history) = self.consolidation {
+            settings = settings.consolidation(match history {
+                History::Normal => Consolidation::Normal,
+                History::Over => Consolidation::Over,
+            });
         }
+        if let Some(k) = self.usace_k {
+            settings = settings.usace_k(k)?;
+        }
+        if let Some(factor) = self.sensitive_factor {
+            settings = settings.sensitive_factor(factor)?;
+        }
+        if let Some(ratio) = self.plug_length_ratio {
+            settings = settings.plug_length_ratio(ratio)?;
+        }
+        Ok(settings)
     }
 }
 
 pub fn run(args: Args) -> Result<()> {
-    args.report.check_path([&args.piles, &args.layers].into_iter().chain(&args.model))?;
-    let model = args.model.as_ref().map(Model::load).transpose()?;
-    let assessor = Assessor::new(args.choices.settings()?)
-        .methods(&args.methods)
-        .cross_check(model, args.level)?;
-    let mut profiles = read_profiles(&args.layers)?;
+    let inputs = args.layers.iter().chain([&args.piles]).chain(&args.model);
+    args.report.check_path(inputs)?;
+    let system = args.units.system;
+    let model = args.model.as_ref().map(Model::load).transpose()?.map(|model| {
+        std::sync::Arc::new(move |cases: &[geocapacity::pile::PileCase], level| {
+            model.estimate_piles(cases, level)
+        }) as _
+    });
+    let mut designer = Designer::new(args.choices.settings()?).cross_check(model, args.level)?;
+    designer = args.design.apply(designer, system)?;
+    if !args.methods.is_empty() {
+        designer = designer.methods(&args.methods);
+    }
+
+    let mut profiles = args.cone_factor.apply(read_all_profiles(&args.layers)?)?;
     if let Some(depth) = args.water_table {
         profiles = profiles.with_water(Water::at(depth))?;
     }
-    let schedule = Schedule::read(&Table::read(&args.piles)?, &profiles);
-    // A misspelt column in the layers may be what the error comes of.
-    let assessment =
-        assessor.assess(schedule.inspect_err(|_| output::warnings(profiles.notes()))?)?;
-    let system = args.units.system;
-    args.report.write(|| report::pile::html(&assessment, system))?;
-    output::warnings(assessment.warnings());
-    output::notes(assessment.notes());
+    let (candidates, on_input) = args.read_piles(&designer, &profiles)?;
 
-    if args.summary {
-        return args.output.print(&assessment.summary().in_system(system));
+    let tables = Tables::new(&designer, &candidates, system);
+    let (reported, mut notes) = args.design_and_print(&designer, &tables, &candidates)?;
+    notes.extend(on_input.into_iter().chain(designer.notes()));
+    args.report.save(|| {
+        let (piles_file, ground_file) = (&args.piles.to_string_lossy(), profiles.file());
+        let piles = candidates.len();
+        Ok(Calculation { designs: &reported, piles, piles_file, ground_file, notes: &notes }
+            .page(&tables))
+    })?;
+    args.output.messages(notes, system);
+    Ok(())
+}
+
+impl Args {
+    fn read_piles(
+        &self,
+        designer: &Designer,
+        profiles: &Profiles,
+    ) -> Result<(Vec<Candidate>, Vec<Note>)> {
+        let table = Table::read(&self.piles)?;
+        let read = || {
+            let schedule = Schedule::read(&table, profiles)?;
+            for (row, candidate) in schedule.candidates.iter().enumerate() {
+                designer.check(candidate).map_err(|fault| table.locate_at(row, fault))?;
+            }
+            Ok((schedule.candidates, schedule.notes))
+        };
+        // A misspelt column may be what the error comes of.
+        read().inspect_err(|_| {
+            let notes = [Schedule::unknown_columns(&table), profiles.notes_on([])].concat();
+            self.output.messages(notes, self.units.system);
+        })
     }
-    if args.output.format != Format::Table {
-        return args.output.print(&assessment.results().in_system(system));
+
+    /// Returns the designs that the report can hold, and the notes of all.
+    fn design_and_print(
+        &self,
+        designer: &Designer,
+        tables: &Tables,
+        candidates: &[Candidate],
+    ) -> Result<(Vec<Design>, Vec<Note>)> {
+        let mut pairs = 0;
+        let batches = candidates.chunk_by(|candidate, _| {
+            pairs += candidate.profiles().len();
+            pairs < PAIRS_IN_A_BATCH || std::mem::take(&mut pairs) == 0
+        });
+        let batches: Vec<_> = batches.enumerate().collect();
+        let (mut reported, mut notes) = (Vec::new(), Vec::new());
+        for at_once in batches.chunks(BATCHES_AT_ONCE) {
+            let work = |&(index, batch): &(usize, &[Candidate])| {
+                let designs = designer.design_each(batch)?;
+                let part = Part { is_first: index == 0, is_last: index + 1 == batches.len() };
+                let text = self.render(tables, &designs, part);
+                let notes = gathered(designs.iter().flat_map(Design::notes));
+                Ok((text, notes, if part.is_first { designs } else { Vec::new() }))
+            };
+            for (text, own, designs) in at_once.par_iter().map(work).collect::<Result<Vec<_>>>()? {
+                self.output.print_text(&text)?;
+                notes.extend(own);
+                reported.extend(designs);
+            }
+        }
+        Ok((reported, notes))
     }
-    output::caption("Ultimate capacities in compression\n");
-    args.output.print(&assessment.brief_results().in_system(system))?;
-    output::caption("\nWhat governs\n");
-    args.output.print(&assessment.summary().in_system(system))
+
+    fn render(&self, tables: &Tables, designs: &[Design], part: Part) -> String {
+        let format = self.output.format;
+        if format != Format::Table {
+            let table =
+                if self.summary { tables.summary(designs) } else { tables.capacities(designs) };
+            return table.render_part(format, part);
+        }
+        let capacities = (!self.summary).then(|| ("Capacities", tables.brief_capacities(designs)));
+        let titled = capacities.into_iter().chain(tables.summary_in_parts(designs));
+        let shown = titled.filter(|(_, table)| table.rows().len() > 0);
+        let texts: Vec<_> =
+            shown.map(|(title, it)| format!("{title}\n{}", it.render(format))).collect();
+        texts.join("\n") + if part.is_last { "" } else { "\n" }
+    }
 }

@@ -115,7 +115,8 @@ impl Encoding {
             (Self::Pile(set), Some(layers)) => {
                 let profiles = read_profiles(layers)?;
                 let read = pile::read_cases(table, &profiles, &[target])?;
-                messages.notes.extend(profiles.notes().iter().chain(&read.notes).cloned());
+                messages.notes.extend(profiles.notes().iter().cloned());
+                messages.notes.extend(read.notes.iter().map(ToString::to_string));
                 Ok(Cases::Piles(read.cases, set))
             }
             (Self::Spudcan { view, physics }, layers) => {

@@ -1,32 +1,22 @@
-//! The Piles and Load tests tables, and the tables of results that come of them.
+//! The Piles and Load tests tables.
 //!
 //! ```
-//! use geocapacity::io::pile::{Assessor, Schedule};
+//! use geocapacity::io::pile::Schedule;
 //! use geocapacity::io::soil::Profiles;
 //! use geocapacity::io::table::Table;
-//! use geocapacity::report::table::Format;
-//! use geocapacity::pile::Settings;
 //!
 //! let layers = b"profile,top [m],bottom [m],soil,n\nB1,0,30,sand,25\nB2,0,30,sand,12\n";
-//! let piles = b"id,profile,section,water table [m],design load [kN],safety factor\n\
-//!               P1,all,HP12x74,2,300,2.5\n";
+//! let piles = b"id,profile,section,toe depth [ft],water table [m]\nP1,all,HP12x74,60,2\n";
 //! let profiles = Profiles::from_bytes("layers.csv", layers)?;
 //! let schedule = Schedule::read(&Table::from_bytes("piles.csv", piles)?, &profiles)?;
-//!
-//! let assessment = Assessor::new(Settings::new()).assess(schedule)?;
-//! assert!(assessment.summary().render(Format::Csv).contains("P1,B2"));
+//! assert_eq!(schedule.candidates[0].profiles().len(), 2);
 //! # Ok::<(), geocapacity::Error>(())
 //! ```
 
-mod assessment;
-mod cross_check;
 mod load_tests;
-mod messages;
-mod results;
 mod schedule;
 mod section;
+mod water;
 
-pub(crate) use assessment::{AssessedPile, Borehole};
-pub use assessment::{Assessment, Assessor};
 pub use load_tests::{LoadTests, TestedPile};
 pub use schedule::{Cases, Schedule, read_cases};

@@ -1,12 +1,20 @@
 //! The columns of the Piles table that describe the pile itself.
 
 use crate::io::table::{Quantity, Table, Text};
+use crate::note::NoteKind;
 use crate::pile::{Material, Pile, PileType, Shape};
 use crate::units::Dimension;
 use crate::{Error, Result};
 
 pub(super) const COLUMNS: [&str; 9] =
     ["type", "width", "section", "shape", "material", "wall", "section depth", "area", "modulus"];
+
+const NO_SECTION_DEPTH: NoteKind =
+    NoteKind::caution("no-section-depth", "no section depth is given; it is taken as the width");
+const NO_SHAPE: NoteKind = NoteKind::caution(
+    "no-shape",
+    "no shape is given; it is taken as round, which gives the least capacity for its width",
+);
 
 /// Two statements of one dimension may differ by this share, as rounding makes them.
 const AGREEMENT: f64 = 0.05;
@@ -67,7 +75,7 @@ impl<'a> SectionColumns<'a> {
     }
 
     /// The pile, and what had to be assumed about it.
-    pub fn pile(&self, row: usize) -> Result<(Pile, Option<&'static str>)> {
+    pub fn pile(&self, row: usize) -> Result<(Pile, Option<NoteKind>)> {
         let kind = match (word(self.kind, row), word(self.name, row)) {
             (None, Some(_)) => PileType::H,
             _ => choose("type", self.kind.require(row)?, &TYPES, PileType::name)?,
@@ -101,27 +109,34 @@ impl<'a> SectionColumns<'a> {
         self.area.get(row)?.map_or(Ok(pile), |area| pile.with_material_area(area))
     }
 
-    fn h(&self, row: usize) -> Result<(Pile, Option<&'static str>)> {
+    fn h(&self, row: usize) -> Result<(Pile, Option<NoteKind>)> {
         let (width, depth) = (self.width.require(row)?, self.depth.get(row)?);
         let area = self.area.get(row)?.ok_or_else(|| {
             Error::invalid("area", "type h needs a section such as HP12x74, or its steel area")
         })?;
-        let assumed =
-            depth.is_none().then_some("no section depth is given; it is taken as the width");
+        let assumed = depth.is_none().then_some(NO_SECTION_DEPTH);
         Ok((Pile::h(width, depth.unwrap_or(width), area)?, assumed))
     }
 
-    fn hollow_or_solid(&self, row: usize, kind: PileType) -> Result<(Pile, Option<&'static str>)> {
+    fn hollow_or_solid(&self, row: usize, kind: PileType) -> Result<(Pile, Option<NoteKind>)> {
         let shape = word(self.shape, row).map(|it| choose("shape", it, &SHAPES, Shape::name));
+        // An area that is more than a circle's shows the shape.
+        let (width, area) = (self.width.require(row)?, self.area.get(row)?);
+        let has_area = |&shape: &Shape| {
+            let gross = Pile::precast(shape, width).ok().map(|pile| pile.gross_area());
+            gross.zip(area).is_some_and(|(gross, area)| area <= 1.03 * gross)
+        };
+        let by_area = [Shape::Round, Shape::Octagonal, Shape::Hexagonal, Shape::Square];
+        let by_area = by_area.into_iter().find(has_area).filter(|&shape| shape != Shape::Round);
         let (shape, assumed) = match (kind, shape.transpose()?) {
             (PileType::Precast, None) => {
-                (Shape::Square, Some("no shape is given; it is taken as square"))
+                by_area.map_or((Shape::Round, Some(NO_SHAPE)), |shape| (shape, None))
             }
             (_, None | Some(Shape::Round)) => (Shape::Round, None),
             (PileType::Precast | PileType::Timber, Some(shape)) => (shape, None),
             (_, Some(_)) => return Err(Error::invalid("shape", "a pipe is round")),
         };
-        let mut pile = Pile::outline(kind, shape, self.width.require(row)?)?;
+        let mut pile = Pile::outline(kind, shape, width)?;
         let is_pipe = matches!(kind, PileType::ClosedPipe | PileType::OpenPipe);
         // A solid pile's wall may be written as 0.
         if let Some(wall) = self.wall.get(row)?.filter(|&wall| is_pipe || wall != 0.0) {

@@ -12,5 +12,5 @@
 mod render;
 mod results;
 
-pub use render::{Format, printable};
+pub use render::{Format, Part, printable};
 pub use results::{Cell, Heading, Results};

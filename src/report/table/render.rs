@@ -38,6 +38,19 @@ impl FromStr for Format {
     }
 }
 
+/// Where some rows stand in a table that is too long to be held at once.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Part {
+    /// Whether they open it.
+    pub is_first: bool,
+    /// Whether they close it.
+    pub is_last: bool,
+}
+
+impl Part {
+    const WHOLE: Self = Self { is_first: true, is_last: true };
+}
+
 /// `text` with a space for each control character, so that it cannot steer a terminal or turn the
 /// rest of its line around.
 pub fn printable(text: &str) -> Cow<'_, str> {
@@ -96,18 +109,28 @@ impl Results {
     /// # Errors
     /// Those of `out`.
     pub fn write(&self, format: Format, out: impl Write) -> io::Result<()> {
+        self.write_part(format, Part::WHOLE, out)
+    }
+
+    fn write_part(&self, format: Format, part: Part, out: impl Write) -> io::Result<()> {
         match format {
             Format::Table => self.write_aligned(out),
-            Format::Csv => self.write_csv(out),
-            Format::Json => self.write_json(out),
+            Format::Csv => self.write_csv(part, out),
+            Format::Json => self.write_json(part, out),
         }
     }
 
     /// The table as a string.
     pub fn render(&self, format: Format) -> String {
+        self.render_part(format, Part::WHOLE)
+    }
+
+    /// These rows as one part of a longer table with the same headings, whose first part must
+    /// have a row. Aligned text repeats the headings.
+    pub fn render_part(&self, format: Format, part: Part) -> String {
         let mut bytes = Vec::new();
         // Writing to memory cannot fail.
-        let _ = self.write(format, &mut bytes);
+        let _ = self.write_part(format, part, &mut bytes);
         String::from_utf8_lossy(&bytes).into_owned()
     }
 
@@ -154,7 +177,7 @@ impl Results {
         out.flush()
     }
 
-    fn write_csv(&self, out: impl Write) -> io::Result<()> {
+    fn write_csv(&self, part: Part, out: impl Write) -> io::Result<()> {
         // The plain conversion hides the kind of failure, and with it a closed pipe.
         let failure = |error: csv::Error| match error.into_kind() {
             csv::ErrorKind::Io(error) => error,
@@ -163,7 +186,7 @@ impl Results {
         let mut writer = csv::Writer::from_writer(out);
         let labels: Vec<Cell> = self.headings().iter().map(|h| h.label().into()).collect();
         let mut field = Vec::new();
-        for row in std::iter::once(&labels[..]).chain(self.rows()) {
+        for row in part.is_first.then_some(&labels[..]).into_iter().chain(self.rows()) {
             for (cell, heading) in row.iter().zip(self.headings()) {
                 field.clear();
                 match cell {
@@ -182,14 +205,14 @@ impl Results {
         writer.flush()
     }
 
-    fn write_json(&self, mut out: impl Write) -> io::Result<()> {
+    fn write_json(&self, part: Part, mut out: impl Write) -> io::Result<()> {
         let key = |heading: &Heading| {
             format!("{}: ", serde_json::Value::from(printable(&heading.label())))
         };
         let keys: Vec<String> = self.headings().iter().map(key).collect();
-        out.write_all(b"[")?;
+        out.write_all(if part.is_first { b"[" } else { b"" })?;
         for (index, row) in self.rows().enumerate() {
-            out.write_all(if index == 0 { b"\n  {" } else { b",\n  {" })?;
+            out.write_all(if index == 0 && part.is_first { b"\n  {" } else { b",\n  {" })?;
             for (column, (cell, heading)) in row.iter().zip(self.headings()).enumerate() {
                 out.write_all(if column == 0 { b"" } else { b", " })?;
                 out.write_all(keys[column].as_bytes())?;
@@ -197,7 +220,7 @@ impl Results {
             }
             out.write_all(b"}")?;
         }
-        out.write_all(b"\n]\n")?;
+        out.write_all(if part.is_last { b"\n]\n" } else { b"" })?;
         out.flush()
     }
 }

@@ -96,6 +96,11 @@ impl Heading {
         Self { exact: true, ..self }
     }
 
+    /// The name without the unit.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// The name with the unit, as in `width [mm]`.
     pub fn label(&self) -> String {
         match self.unit {

@@ -68,7 +68,12 @@ impl Database {
             capacities,
             sites: Groups::by_site((0..piles.rows()).map(place)).labels().to_vec(),
             simulated: read.ids.iter().any(|id| id.starts_with(SIMULATED)),
-            notes: [profiles.notes(), &read.notes].concat(),
+            notes: profiles
+                .all_notes()
+                .iter()
+                .chain(&read.notes)
+                .map(ToString::to_string)
+                .collect(),
             ids: read.ids,
             cases: read.cases,
         })

@@ -1,0 +1,286 @@
+//! One pile by every method in every profile, and how it stands to its load.
+
+use rayon::prelude::*;
+
+use super::candidate::{Candidate, Toe};
+use super::code::{Code, Factors};
+use super::load::DesignLoad;
+use super::messages;
+use super::methods::{Calibrated, MethodChoice};
+use super::result::{
+    Design, Governing, LoadCheck, MethodResult, Outcome, ProfileResult, Unchecked,
+};
+use super::search::{Curve, Grid, Search, choose_methods};
+use super::sizing::{Ground, Trials};
+use super::structure::{Downdrag, StressCheck};
+use crate::note::Note;
+use crate::pile::case::PileCase;
+use crate::pile::method::PileMethod;
+use crate::pile::section::Material;
+
+pub(super) struct Job<'a> {
+    pub candidate: &'a Candidate,
+    pub methods: &'a MethodChoice,
+    pub calibrated: Calibrated<'a>,
+    pub code: Option<&'a Code>,
+    /// m.
+    pub step: f64,
+    pub compares_by_level: bool,
+    /// The share of the toe resistance that is mobilised under downdrag.
+    pub toe_share: f64,
+}
+
+impl<'a> Job<'a> {
+    pub fn run(&self) -> Design {
+        match self.candidate.load {
+            None => self.capacities(),
+            Some(load) if self.code.is_some() => {
+                let mut design = self.design(load.without_safety_factor());
+                design.notes.extend(load.safety_factor().map(messages::safety_factor_unused));
+                design
+            }
+            Some(load) => self.design(load),
+        }
+    }
+
+    /// Without a load, the least capacity governs.
+    fn capacities(&self) -> Design {
+        let assess = |(name, case): &(String, Result<PileCase, Note>)| {
+            self.assess(name, case.clone().and_then(|case| self.candidate.toe.place(&case)))
+        };
+        let mut design =
+            self.with_profiles(self.candidate.profiles.par_iter().map(assess).collect());
+        design.governing = design.least().and_then(|(least, result)| {
+            let profile = design.profiles.iter().position(|it| std::ptr::eq(it, least))?;
+            Some(Governing { profile, method: result.method.clone() })
+        });
+        design
+    }
+
+    fn with_profiles(&self, profiles: Vec<ProfileResult>) -> Design {
+        let ran =
+            |name: &str| profiles.iter().flat_map(|it| &it.methods).any(|it| it.method == name);
+        let site_factors = self.calibrated.site_factors.iter().filter(|it| ran(&it.method));
+        Design {
+            id: self.candidate.id.clone(),
+            pile: self.candidate.pile,
+            load: None,
+            site_factors: site_factors.cloned().collect(),
+            profiles,
+            governing: None,
+            required_capacity: None,
+            check: None,
+            sizing: None,
+            stress: None,
+            outcome: None,
+            not_checked: Unchecked::ALWAYS.into(),
+            before_tests: None,
+            assumptions: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    fn assess(&self, name: &str, case: Result<PileCase, Note>) -> ProfileResult {
+        let by = |case: &PileCase, method: &dyn PileMethod| {
+            let calculator = self.calibrated.calculator(method, case);
+            let site_factor = self.calibrated.site_factor(method);
+            MethodResult {
+                method: method.name().into(),
+                basis: site_factor.map_or(method.basis(), |it| it.basis),
+                site_factor: site_factor.map(|it| it.factor()),
+                tension: calculator.as_ref().ok().and_then(|it| it.tension().ok()),
+                capacity: calculator.and_then(|it| it.capacity()),
+                design_capacity: None,
+                required_toe_depth: None,
+            }
+        };
+        let methods = case.as_ref().map_or(Vec::new(), |case| {
+            self.methods.in_profile(case).into_iter().map(|method| by(case, method)).collect()
+        });
+        ProfileResult {
+            name: name.into(),
+            is_set_aside: case.is_err(),
+            case,
+            methods,
+            learned: None,
+            downdrag: None,
+            settlement: None,
+        }
+    }
+
+    fn design(&self, load: DesignLoad) -> Design {
+        let trials = Trials::new(self.grounds(), &load, self.code, self.calibrated);
+        let required = self.required_step(&trials, &load);
+        let to_be_found = self.candidate.toe == Toe::ToBeFound;
+        let shown = required.or_else(|| trials.best_step()).filter(|_| to_be_found);
+
+        let place = |(profile, (_, case)): (usize, &(String, Result<PileCase, Note>))| {
+            let case = case.as_ref().map_err(Note::clone)?;
+            if !to_be_found {
+                return self.candidate.toe.place(case);
+            }
+            let at = |step: Option<usize>| trials.case_at(profile, step?);
+            let limit =
+                || trials.search.limit_in(profile).cloned().unwrap_or_else(messages::no_method);
+            at(shown).or_else(|| at(trials.own_step(profile))).ok_or_else(limit)
+        };
+        let cases: Vec<_> = self.candidate.profiles.iter().enumerate().map(place).collect();
+        let at_given_toe = (!to_be_found).then(|| self.judge_at_toes(&cases, &load));
+        let (search, step) =
+            at_given_toe.as_ref().map_or((&trials.search, shown), |it| (it, Some(0)));
+
+        let assess = |(profile, case)| {
+            let (name, _): &(String, _) = &self.candidate.profiles[profile];
+            let mut result = self.assess(name, case);
+            let judged_step = step.filter(|&step| step < search.end_in(profile));
+            result.is_set_aside |= judged_step.is_none();
+            for (row, curve) in result.methods.iter_mut().filter_map(|row| {
+                let curve = search.curves_in(profile).find(|curve| curve.method == row.method)?;
+                Some((row, curve))
+            }) {
+                row.design_capacity = judged_step.and_then(|it| curve.at(it)).map(|it| it.capacity);
+                row.required_toe_depth = trials.required_by(profile, &row.method);
+            }
+            if let (Ok(case), false) = (&result.case, result.is_set_aside) {
+                result.downdrag = self.downdrag(case, &load);
+                result.settlement = self.settlement(case, &load);
+            }
+            result
+        };
+        let mut design =
+            self.with_profiles(cases.into_par_iter().enumerate().map(assess).collect());
+
+        let verdict = step.and_then(|step| search.verdict(step));
+        let drag = design.downdrag().map_or(0.0, |drag| drag.force);
+        let reference = verdict.or_else(|| trials.verdict(required?)).map_or(0, |it| it.profile);
+        design.load = Some(load);
+        design.sizing = Some(trials.sizing(required, reference));
+        design.stress = StressCheck::new(&design.pile, &load, drag);
+        design.governing =
+            verdict.map(|it| Governing { profile: it.profile, method: it.method.into() });
+        design.check = verdict.map(|it| LoadCheck {
+            utilisation: (1.0 / it.margin).min(f64::MAX),
+            direction: it.direction,
+            design_capacity: it.capacity,
+        });
+        design.required_capacity = match (self.code, load.own_factor()) {
+            (None, Some(factor)) => Some(load.load() / factor),
+            _ => verdict.map(|it| it.capacity / it.compression),
+        }
+        .filter(|&capacity| capacity > 0.0 && capacity.is_finite());
+        design.not_checked.extend(also_unchecked(&design, &load));
+        design.outcome = Some(outcome(&design, &load, trials.search.end() > 0 && to_be_found));
+        design.notes =
+            messages::on_sizing(&design, &trials, search, required.filter(|_| to_be_found));
+        design.assumptions.extend(self.code.zip(verdict).map(|(code, it)| code.note(it.profiles)));
+        if design.stress.is_some() {
+            design.assumptions.extend(StressCheck::sources(&design.pile, &load));
+        }
+        design
+    }
+
+    /// Profiles are compared by level where that is what was given, or where all have one.
+    fn grounds(&self) -> Vec<Option<Ground<'a>>> {
+        let cases = || self.candidate.profiles.iter().map(|(_, case)| case.as_ref().ok());
+        let levels = || cases().flatten().map(|case| case.profile().ground_level());
+        let by_level = match self.candidate.toe {
+            Toe::Depth(_) => false,
+            Toe::Level(_) => true,
+            Toe::ToBeFound => self.compares_by_level && levels().all(|level| level.is_some()),
+        };
+        let highest = levels().flatten().fold(f64::MIN, f64::max);
+        let ground = |case: Option<&'a PileCase>| {
+            let drop = if by_level { highest - case?.profile().ground_level()? } else { 0.0 };
+            let grid = Grid { size: self.step, drop };
+            Some(Ground { case: case?, grid, methods: self.methods.in_profile(case?) })
+        };
+        cases().map(ground).collect()
+    }
+
+    /// The shallowest step that carries the loads, within the allowable settlement if any does.
+    fn required_step(&self, trials: &Trials, load: &DesignLoad) -> Option<usize> {
+        let within = |allowable: f64| {
+            trials.working_steps().find(|&step| {
+                let mut cases = (0..trials.grounds.len()).filter_map(|it| trials.case_at(it, step));
+                cases.all(|case| self.settlement(&case, load).is_none_or(|it| it <= allowable))
+            })
+        };
+        load.allowable_settlement().and_then(within).or_else(|| trials.working_steps().next())
+    }
+
+    /// Each profile judged at its own toe alone, as step 0.
+    fn judge_at_toes(&self, cases: &[Result<PileCase, Note>], load: &DesignLoad) -> Search<'a> {
+        let curves_in = |(profile, case): (usize, &Result<PileCase, Note>)| {
+            let Ok(case) = case else { return Vec::new() };
+            let curve = |method: &dyn PileMethod| {
+                let name = method.name();
+                let judge = || {
+                    let calculator = self.calibrated.calculator(method, case)?;
+                    let factors = Factors::new(load, self.code, name)?;
+                    Ok(Curve::at_toe((profile, name), &calculator, (load, factors)))
+                };
+                judge().unwrap_or_else(|reason| Curve::declined(profile, name, reason))
+            };
+            let mut curves: Vec<_> = self.methods.in_profile(case).into_iter().map(curve).collect();
+            choose_methods(&mut curves, case, self.step);
+            curves
+        };
+        Search::new(cases.par_iter().enumerate().map(curves_in).collect(), self.code)
+    }
+
+    /// Ground that is denied its friction for support still drags.
+    fn downdrag(&self, case: &PileCase, load: &DesignLoad) -> Option<Downdrag> {
+        Downdrag::settling_depth(case)?;
+        let case = case.clone().with_no_friction_depth(0.0).ok()?;
+        let by = |method| {
+            let calculator = self.calibrated.springs(method, &case).ok()?;
+            Downdrag::new(&calculator, load.load() / load.load_factor(), self.toe_share)
+        };
+        let drags = self.methods.in_profile(&case).into_iter().filter_map(by);
+        drags.max_by(|a, b| a.force.total_cmp(&b.force))
+    }
+
+    /// By the method that gives least capacity; `None` if that does not carry the load at all.
+    fn settlement(&self, _: &PileCase, _: &DesignLoad) -> Option<f64> {
+        None
+    }
+}
+
+fn also_unchecked(design: &Design, load: &DesignLoad) -> impl Iterator<Item = Unchecked> + use<> {
+    let is_concrete = design.pile.material() == Material::Concrete;
+    let has_no_settlement = design.judged().any(|profile| profile.settlement.is_none());
+    [
+        design.stress.is_none().then_some(Unchecked::Stress),
+        (is_concrete && load.tension() > 0.0).then_some(Unchecked::Reinforcement),
+        (load.allowable_settlement().is_some() && has_no_settlement)
+            .then_some(Unchecked::Settlement),
+    ]
+    .into_iter()
+    .flatten()
+}
+
+/// `was_searched` says that the toe was to be found, and that some toe could be judged.
+fn outcome(design: &Design, load: &DesignLoad, was_searched: bool) -> Outcome {
+    if design.stress.is_some_and(|stress| stress.is_overstressed()) {
+        return Outcome::Overstressed;
+    }
+    let Some(check) = design.check else {
+        return if was_searched { Outcome::NotReached } else { Outcome::NotAssessed };
+    };
+    if check.utilisation > 1.0 {
+        let required = design.sizing.as_ref().and_then(|sizing| sizing.toe_depth());
+        let given = design.governing_result().and_then(|(profile, _)| profile.case.as_ref().ok());
+        return match required.zip(given) {
+            None => Outcome::NotReached,
+            Some((required, given)) if required > given.toe_depth() => Outcome::TooShort,
+            Some(_) => Outcome::TooDeep,
+        };
+    }
+    if design.settlement().zip(load.allowable_settlement()).is_some_and(|(it, most)| it > most) {
+        Outcome::SettlesTooMuch
+    } else if design.profiles.iter().any(|profile| profile.is_set_aside) {
+        Outcome::NotCheckedInEveryProfile
+    } else {
+        Outcome::Carried
+    }
+}

@@ -1,0 +1,334 @@
+//! What a design has to say.
+
+use super::cross_check::doubts;
+use super::result::{Design, MethodResult, Outcome, ProfileResult};
+use super::search::Search;
+use super::sizing::{Sizing, ToePosition, Trials};
+use super::structure::Downdrag;
+use crate::note::{Detail, Note, NoteKind, Severity};
+use crate::pile::case::PileCase;
+use crate::pile::ground_notes::{is_allowed_for_in_design, takes_friction};
+
+const TOO_SHORT: NoteKind = NoteKind::warning(
+    "too-short",
+    "too short: its design load needs the toe at a depth of {depth}",
+);
+const TOO_DEEP: NoteKind = NoteKind::warning(
+    "too-deep",
+    "too deep: the toe is near or in weaker ground, and works from a depth of {from} to {to}",
+);
+const NOT_REACHED: NoteKind = NoteKind::warning(
+    "not-reached",
+    "no toe carries the design load: the best, at a depth of {depth} in {profile}, has {share} of \
+     what it needs by {method}, and the search ends where {reason}",
+);
+const NOT_ASSESSED: NoteKind = NoteKind::warning("not-assessed", "not assessed: {reason}");
+const NO_METHOD: NoteKind = NoteKind::caution("no-method", "no method was asked for");
+const DO_NOT_PASS: NoteKind = NoteKind::warning(
+    "do-not-pass",
+    "the toe works from a depth of {from} to {to} in {profile}; do not drive it deeper, toward \
+     weaker ground",
+);
+const WORKING_RANGE: NoteKind = NoteKind::info(
+    "working-range",
+    "the toe works from a depth of {from} in {profile} down to {to}, as far as it can be checked",
+);
+const BY_LEVEL: NoteKind = NoteKind::caution(
+    "compared-by-level",
+    "its profiles are compared by level, and their ground differs by {range}; the length is that \
+     where the ground is highest, unless a head level is given",
+);
+const SET_ASIDE: NoteKind = NoteKind::warning(
+    "profiles-set-aside",
+    "{count} of {profiles} profiles cannot judge the toe, and are set aside: {names}",
+);
+const WHY_SET_ASIDE: NoteKind = NoteKind::info("profile-set-aside", "set aside: {reason}");
+const SET_BY_SHORT_PROFILE: NoteKind = NoteKind::warning(
+    "length-set-by-short-profile",
+    "the toe is this deep because {profile} fails down to the last depth that it can judge, where \
+     it has {share} of what is needed and {reason}; nothing shows that the load is carried there",
+);
+const TAKES_NO_PART: NoteKind =
+    NoteKind::caution("method-takes-no-part", "takes no part in the design: {reason}");
+const SKIPPED: NoteKind = NoteKind::caution("method-skipped", "skipped: {reason}");
+const LEARNED_SKIPPED: NoteKind = NoteKind::info("learned-skipped", "skipped: {reason}");
+const NO_RESULT: NoteKind = NoteKind::warning("no-result", "no method gives a result: {reason}");
+const OVERSTRESSED: NoteKind = NoteKind::warning(
+    "overstressed",
+    "overstressed: {force} puts {stress} in the pile, and {allowable} is allowed",
+);
+const STRESS_UNCHECKED: NoteKind = NoteKind::warning(
+    "stress-unchecked",
+    "its stress and settlement are not checked: give the pipe's wall or its area",
+);
+const SETTLES_TOO_MUCH: NoteKind = NoteKind::warning(
+    "settles-too-much",
+    "it settles {settlement} under the design load, and {allowable} is allowed",
+);
+const DRAG: NoteKind = NoteKind::caution(
+    "downdrag",
+    "settling ground drags on it with {force}, down to a neutral plane at {depth}. That is added \
+     to its stress; it also settles with the ground at that depth, which is not calculated",
+);
+const DRAG_WITHOUT_FRICTION: NoteKind = NoteKind::warning(
+    "downdrag-without-friction",
+    "the {soil} from {top} to {bottom} settles but has no friction, so its drag is left out; give \
+     it a shaft friction",
+);
+const SURCHARGE_WITHOUT_DRAG: NoteKind = NoteKind::warning(
+    "surcharge-without-downdrag",
+    "the surcharge adds to the capacity, but no layer is marked as settling, so it brings no drag",
+);
+const SAFETY_FACTOR_UNUSED: NoteKind = NoteKind::warning(
+    "safety-factor-unused",
+    "under a code the design load is taken as already factored, and its safety factor of {factor} \
+     is not used",
+);
+const UNCALIBRATED: NoteKind =
+    NoteKind::warning("method-uncalibrated", "no test of its site calibrates {methods}");
+
+/// A note names this many profiles, and counts the rest.
+const NAMED_PROFILES: usize = 12;
+
+pub(super) fn no_method() -> Note {
+    NO_METHOD.note()
+}
+
+pub(super) fn safety_factor_unused(factor: f64) -> Note {
+    SAFETY_FACTOR_UNUSED.note().with("factor", Detail::Number(factor))
+}
+
+/// The notes on a pile with a design load. `at_toe` judged the toe that is shown, and `found` is
+/// the step of a toe that was found.
+pub(super) fn on_sizing(
+    design: &Design,
+    trials: &Trials,
+    at_toe: &Search,
+    found: Option<usize>,
+) -> Vec<Note> {
+    let on_pile = [
+        on_range(design, trials, at_toe),
+        found.and_then(|step| set_by_short_profile(design, trials, step)),
+        by_level(trials),
+    ];
+    let about_pile = |note: Note| note.about(&design.id);
+    let mut notes: Vec<Note> = on_pile.into_iter().flatten().map(about_pile).collect();
+    for (index, profile) in design.profiles.iter().enumerate() {
+        if profile.is_set_aside {
+            let reason = profile.case.as_ref().err().or(at_toe.limit_in(index));
+            let note = reason.map(|reason| WHY_SET_ASIDE.note().with("reason", reason.clone()));
+            notes.extend(note.map(|note| note.about(design.subject(profile))));
+            continue;
+        }
+        let has_result =
+            |name| profile.methods.iter().any(|it| it.method == name && it.capacity.is_ok());
+        for curve in at_toe.curves_in(index).filter(|it| !it.takes_part && has_result(it.method)) {
+            notes
+                .push(TAKES_NO_PART.note().with("reason", curve.limit.clone()).about(curve.method));
+        }
+    }
+    notes
+}
+
+/// Where the toe works, or why it does nowhere.
+fn on_range(design: &Design, trials: &Trials, at_toe: &Search) -> Option<Note> {
+    let Some((profile, _)) = design.governing_result() else {
+        let reasons = design.profiles.iter().enumerate();
+        let mut reasons =
+            reasons.filter_map(|(at, it)| at_toe.limit_in(at).or(it.case.as_ref().err()));
+        return Some(NOT_ASSESSED.note().with("reason", reasons.next()?.clone()));
+    };
+    let Sizing { required: Some(from), deepest: Some(to), fails_below, .. } =
+        design.sizing.as_ref()?
+    else {
+        let step = trials.best_step()?;
+        let best = trials.verdict(step)?;
+        let note = NOT_REACHED
+            .note()
+            .with("depth", Detail::Length(trials.depth_in(best.profile, step)?))
+            .with("profile", &design.profiles[best.profile].name)
+            .with("share", share_of_need(best.margin))
+            .with("method", best.method);
+        return Some(note.with("reason", trials.search.limit_in(best.profile)?.clone()));
+    };
+    let depth = |toe: &ToePosition| Detail::Length(toe.depth);
+    let fails = design.check?.utilisation > 1.0;
+    let kind = match (fails, from.depth > profile.case.as_ref().ok()?.toe_depth()) {
+        (true, true) => return Some(TOO_SHORT.note().with("depth", depth(from))),
+        (true, false) => TOO_DEEP,
+        (false, _) if *fails_below => DO_NOT_PASS,
+        (false, _) => WORKING_RANGE,
+    };
+    Some(kind.note().with("from", depth(from)).with("to", depth(to)).with("profile", &profile.name))
+}
+
+/// Rounded down, so that a pile that falls short never has 100%.
+fn share_of_need(margin: f64) -> Detail {
+    Detail::Share((100.0 * margin).floor() / 100.0)
+}
+
+fn set_by_short_profile(design: &Design, trials: &Trials, found: usize) -> Option<Note> {
+    let above = trials.verdict(found.checked_sub(1)?).filter(|it| !it.carries())?;
+    let profile = Some(&design.profiles[above.profile]).filter(|it| it.is_set_aside)?;
+    let note = SET_BY_SHORT_PROFILE.note().with("profile", &profile.name);
+    let reason = trials.search.limit_in(above.profile)?.clone();
+    Some(note.with("share", share_of_need(above.margin)).with("reason", reason))
+}
+
+fn by_level(trials: &Trials) -> Option<Note> {
+    let range = trials.grounds.iter().flatten().map(|it| it.grid.drop).fold(0.0, f64::max);
+    (range > 0.0).then(|| BY_LEVEL.note().with("range", Detail::Length(range)))
+}
+
+impl MethodResult {
+    /// The method's notes on this case, or why it was skipped.
+    pub fn notes(&self) -> Vec<Note> {
+        match &self.capacity {
+            Ok(capacity) => capacity.notes().to_vec(),
+            Err(reason) => vec![SKIPPED.note().with("reason", reason.clone())],
+        }
+    }
+}
+
+impl ProfileResult {
+    /// What is doubtful about the learned estimate, or why it was skipped.
+    pub fn learned_notes(&self) -> Vec<Note> {
+        match &self.learned {
+            Some(Ok(estimate)) => {
+                doubts(estimate, self.methods.iter().filter_map(MethodResult::total))
+            }
+            Some(Err(reason)) => vec![LEARNED_SKIPPED.note().with("reason", reason.clone())],
+            None => Vec::new(),
+        }
+    }
+}
+
+impl Design {
+    /// All that an engineer should know of this design, each note with its subject. Pass them
+    /// through [`gathered`](crate::note::gathered) to have each once, worst first.
+    pub fn notes(&self) -> Vec<Note> {
+        let mut notes = self.notes.clone();
+        let on_pile = self.on_set_aside().into_iter().chain(self.on_structure());
+        notes.extend(on_pile.map(|note| note.about(&self.id)));
+        notes.extend_from_slice(&self.assumptions);
+        for profile in &self.profiles {
+            match &profile.case {
+                Ok(case) if !profile.is_set_aside => self.on_profile(profile, case, &mut notes),
+                Err(reason) if self.load.is_none() => {
+                    let note = WHY_SET_ASIDE.note().with("reason", reason.clone());
+                    notes.push(note.about(self.subject(profile)));
+                }
+                Ok(_) | Err(_) => {}
+            }
+        }
+        notes
+    }
+
+    /// Those of its notes that give a factor or a limit that was taken without being given.
+    pub fn assumptions(&self) -> &[Note] {
+        &self.assumptions
+    }
+
+    /// Says what the site's tests did, and which methods they missed.
+    pub(super) fn note_calibration(&mut self) {
+        let mut missed: Vec<&str> = Vec::new();
+        for result in self.profiles.iter().flat_map(|profile| &profile.methods) {
+            let is_missed = result.capacity.is_ok() && result.site_factor.is_none();
+            if is_missed && !missed.contains(&&*result.method) {
+                missed.push(&result.method);
+            }
+        }
+        let note = || UNCALIBRATED.note().with("methods", missed.join(", ")).about(&self.id);
+        let uncalibrated = (!missed.is_empty()).then(note);
+        self.notes.extend(self.site_factors.iter().flat_map(|it| it.notes()).chain(uncalibrated));
+    }
+
+    fn subject(&self, profile: &ProfileResult) -> String {
+        match self.profiles.len() {
+            1 => self.id.clone(),
+            _ => [&self.id, " in ", &profile.name].concat(),
+        }
+    }
+
+    fn on_set_aside(&self) -> Option<Note> {
+        let set_aside = self.profiles.iter().filter(|profile| profile.is_set_aside);
+        let mut names: Vec<&str> = set_aside.map(|profile| profile.name.as_str()).collect();
+        let count = names.len();
+        if count == 0 || (self.load.is_some() && count == self.profiles.len()) {
+            return None;
+        }
+        if count > NAMED_PROFILES {
+            names.splice(NAMED_PROFILES.., ["…"]);
+        }
+        let note = SET_ASIDE.note().with("count", count).with("profiles", self.profiles.len());
+        Some(note.with("names", names.join(", ")))
+    }
+
+    fn on_structure(&self) -> Vec<Note> {
+        let Some(load) = self.load else { return Vec::new() };
+        let stress = match self.stress {
+            None => Some(STRESS_UNCHECKED.note()),
+            Some(check) => check.is_overstressed().then(|| {
+                let note = OVERSTRESSED.note().with("force", Detail::Force(check.force));
+                note.with("stress", Detail::Stress(check.stress))
+                    .with("allowable", Detail::Stress(check.allowable))
+            }),
+        };
+        let too_much = self.settlement().zip(load.allowable_settlement());
+        let too_much = too_much.filter(|_| self.outcome == Some(Outcome::SettlesTooMuch));
+        let settlement = too_much.map(|(settlement, allowable)| {
+            let note = SETTLES_TOO_MUCH.note().with("settlement", Detail::SmallLength(settlement));
+            note.with("allowable", Detail::SmallLength(allowable))
+        });
+        let drag = self.downdrag().map(|Downdrag { force, neutral_plane }| {
+            let note = DRAG.note().with("force", Detail::Force(force));
+            note.with("depth", Detail::Length(neutral_plane))
+        });
+        [stress, settlement, drag].into_iter().flatten().collect()
+    }
+
+    fn on_profile(&self, profile: &ProfileResult, case: &PileCase, notes: &mut Vec<Note>) {
+        let subject = self.subject(profile);
+        let about = |note: Note| note.about(&subject);
+        notes.extend(on_settling_ground(case).map(about));
+        if let (None, Some(MethodResult { capacity: Err(reason), .. })) =
+            (profile.least(), profile.methods.first())
+        {
+            notes.push(about(NO_RESULT.note().with("reason", reason.clone())));
+            return;
+        }
+
+        let mut said: Vec<(Note, Vec<&str>)> = Vec::new();
+        let by_methods = profile.methods.iter().map(|result| (&*result.method, result.notes()));
+        for (method, own) in by_methods.chain([("learned", profile.learned_notes())]) {
+            for note in
+                own.into_iter().filter(|it| self.load.is_none() || !is_allowed_for_in_design(it))
+            {
+                match said.iter_mut().find(|(known, _)| *known == note) {
+                    Some((_, methods)) => methods.push(method),
+                    None => said.push((note, vec![method])),
+                }
+            }
+        }
+        notes.extend(said.into_iter().map(|(note, methods)| {
+            if methods.len() == profile.methods.len() && methods != ["learned"] {
+                about(note)
+            } else if note.severity() == Severity::Warning || note.is(&SKIPPED) {
+                note.about(format!("{subject} ({})", methods.join(", ")))
+            } else {
+                // A remark on a method is said once for all piles; each row keeps its own notes.
+                methods.into_iter().fold(note, Note::about)
+            }
+        }));
+    }
+}
+
+fn on_settling_ground(case: &PileCase) -> Option<Note> {
+    let Some(depth) = Downdrag::settling_depth(case) else {
+        return (case.surcharge() > 0.0).then(|| SURCHARGE_WITHOUT_DRAG.note());
+    };
+    let mut settling = case.profile().spans(case.embedded_top(), depth);
+    let layers = case.profile().layers();
+    let (idle, ..) = settling.find(|&(index, ..)| !takes_friction(&layers[index]))?;
+    Some(layers[idle].name_in(DRAG_WITHOUT_FRICTION.note()))
+}
