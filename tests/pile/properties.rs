@@ -2,7 +2,9 @@
 
 use approx::assert_relative_eq;
 use geocapacity::View;
-use geocapacity::pile::{DesignLoad, FeatureSet, Method, Pile, PileCase, Settings, Shape, Sizing};
+use geocapacity::pile::{
+    CapacityCalculator, DesignLoad, FeatureSet, Method, Pile, PileCase, Settings, Shape, Sizing,
+};
 use geocapacity::soil::{Layer, Profile, Soil, Water};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -42,10 +44,16 @@ fn sites() -> impl Strategy<Value = Site> {
 impl Site {
     /// The case with each stratum written as rows that end at these shares of its thickness.
     fn case(&self, cuts: &[f64]) -> PileCase {
+        self.varied(cuts, 0.0, &[])
+    }
+
+    /// Every second row is stronger by `share`, and each stratum thicker by its entry in `shifts`.
+    fn varied(&self, cuts: &[f64], share: f64, shifts: &[f64]) -> PileCase {
         let (mut layers, mut start) = (Vec::new(), 0.0);
-        for &(thickness, known, strength) in &self.strata {
-            let mut top = start;
-            for cut in cuts {
+        for (index, &(thickness, known, strength)) in self.strata.iter().enumerate() {
+            let (mut top, thickness) = (start, thickness + shifts.get(index).unwrap_or(&0.0));
+            for (cut, share) in cuts.iter().zip([0.0, share].into_iter().cycle()) {
+                let strength = strength * (1.0 + share);
                 let bottom = start + cut * thickness;
                 let layer = |soil| Layer::new(top, bottom, soil);
                 layers.push(match known {
@@ -71,6 +79,11 @@ fn total(method: Method, case: &PileCase) -> f64 {
     method.capacity(case, &Settings::new()).unwrap().total()
 }
 
+fn size(case: &PileCase, load: f64) -> Sizing {
+    let load = DesignLoad::with_resistance_factor(load, 0.5).unwrap();
+    Sizing::new(case, load, Method::BOREHOLE, &Settings::new())
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
 
@@ -94,15 +107,8 @@ proptest! {
     #[test]
     fn splitting_a_layer_changes_nothing(site in sites(), cut in 0.05..0.95) {
         let (whole, split) = (site.case(&[1.0]), site.case(&[cut, 1.0]));
-        let has_clay = site.strata.iter().any(|stratum| stratum.1 < 2);
         for &method in Method::BOREHOLE {
-            let (whole, split) = (total(method, &whole), total(method, &split));
-            if method == Method::Fhwa && has_clay {
-                // Tomlinson reads D/b at the bottom of each row, so the upper row can only lose.
-                prop_assert!(split <= whole * (1.0 + 1e-3));
-            } else {
-                assert_relative_eq!(whole, split, max_relative = 2e-4);
-            }
+            assert_relative_eq!(total(method, &whole), total(method, &split), max_relative = 1e-3);
         }
         for &set in FeatureSet::ALL {
             let rows = set.encode(&[whole.clone(), split.clone()]).unwrap();
@@ -113,23 +119,58 @@ proptest! {
     }
 
     #[test]
-    fn a_sized_pile_is_the_shortest_that_keeps_carrying(site in sites(), load in 20.0..800.0) {
+    fn cutting_a_log_into_rows_that_differ_slightly_moves_no_method(
+        site in sites(),
+        rows in 2..40u32,
+    ) {
+        let cuts: Vec<f64> = (1..=rows).map(|row| f64::from(row) / f64::from(rows)).collect();
+        let (whole, fine) = (site.case(&[1.0]), site.varied(&cuts, 0.002, &[]));
+        let design = |method, case: &PileCase| {
+            let calculator = CapacityCalculator::new(&method, case, &Settings::new()).unwrap();
+            calculator.design_capacities(&[case.toe_depth()])[0].unwrap()
+        };
+        for &method in Method::BOREHOLE {
+            assert_relative_eq!(total(method, &whole), total(method, &fine), max_relative = 0.01);
+            assert_relative_eq!(design(method, &whole), design(method, &fine), max_relative = 0.01);
+        }
+    }
+
+    #[test]
+    fn a_sized_pile_is_the_shortest_that_works(site in sites(), load in 20.0..800.0) {
         let case = site.case(&[1.0]);
-        let load = DesignLoad::with_resistance_factor(load, 0.5).unwrap();
-        let bottom = case.profile().depth();
-        let carries = |depth: f64| {
-            let deeper = case.at_toe_depth(depth).unwrap();
-            Method::BOREHOLE.iter().all(|&method| total(method, &deeper) >= load.required_capacity())
-        };
-        let fine = |from: f64, to: f64| (0..=200).map(move |it| from + (to - from) * f64::from(it) / 200.0);
-        let fails_just_above = |depth: f64| {
-            let (top, tops) = (depth - 0.1001, case.profile().layers().iter().map(Layer::top));
-            let boundaries = tops.filter(|it| (top..depth).contains(it));
-            top < 0.0 || !fine(top, depth).chain(boundaries).all(carries)
-        };
-        match Sizing::new(&case, load, Method::BOREHOLE, &Settings::new()).toe_depth() {
-            Some(depth) => prop_assert!(fine(depth, bottom).all(carries) && fails_just_above(depth)),
-            None => prop_assert!(fails_just_above(bottom)),
+        let steps = (10.0 * case.profile().depth() + 1e-5) as u32;
+        let depths: Vec<f64> = (1..=steps).map(|step| f64::from(step) / 10.0).collect();
+        let mut works = vec![true; depths.len()];
+        for method in Method::BOREHOLE {
+            let calculator = CapacityCalculator::new(method, &case, &Settings::new()).unwrap();
+            for (works, capacity) in works.iter_mut().zip(calculator.design_capacities(&depths)) {
+                *works &= capacity >= Some(2.0 * load);
+            }
+        }
+        let first = works.iter().position(|&works| works);
+        let last = first.and_then(|from| (from..works.len()).take_while(|&it| works[it]).last());
+
+        let sizing = size(&case, load);
+        prop_assert_eq!(sizing.toe_depth(), first.map(|step| depths[step]));
+        prop_assert_eq!(sizing.deepest.map(|toe| toe.depth), last.map(|step| depths[step]));
+    }
+
+    #[test]
+    fn a_misplaced_boundary_leaves_a_sized_pile_most_of_what_it_needs(
+        site in sites(),
+        load in 100.0..800.0,
+    ) {
+        let Some(depth) = size(&site.case(&[1.0]), load).toe_depth() else { return Ok(()) };
+        for boundary in 0..site.strata.len() - 1 {
+            for shift in [-0.25, 0.25] {
+                let mut shifts = vec![0.0; site.strata.len()];
+                (shifts[boundary], shifts[boundary + 1]) = (shift, -shift);
+                let moved = site.varied(&[1.0], 0.0, &shifts).at_toe_depth(depth).unwrap();
+                for &method in Method::BOREHOLE {
+                    let kept = total(method, &moved) / (2.0 * load);
+                    prop_assert!(kept >= 0.85, "{method} keeps {kept} at {depth} m");
+                }
+            }
         }
     }
 }

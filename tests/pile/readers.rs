@@ -47,7 +47,7 @@ fn assess(piles: &str, file: &str, layers: &str) -> geocapacity::Result<()> {
     let designs = &designer.design_each(&schedule.candidates)?;
     let tables = Tables::new(&designer, &schedule.candidates, UnitSystem::Si);
     for row in crate::common::csv_rows(&tables.capacities(designs).render(Format::Csv)) {
-        let has_reason = ["skipped", "set aside"].iter().any(|it| row["notes"].starts_with(it));
+        let has_reason = row["notes"].starts_with("skipped");
         assert!(has_reason || crate::common::number(&row, "total [kN]") > 0.0);
     }
     let (piles, notes) = (designs.len(), &schedule.notes);

@@ -11,8 +11,10 @@ use crate::pile::case::PileCase;
 use crate::pile::section::Pile;
 use crate::soil::{DEPTH_TOLERANCE, Profile};
 
-const ENDS_ABOVE_TOE: NoteKind =
-    NoteKind::caution("profile-ends-above-toe", "it ends at {end}, above the toe at {toe}");
+const ENDS_ABOVE_TOE: NoteKind = NoteKind::caution(
+    "profile-ends-above-toe",
+    "the toe at {toe} is below the profile, which ends at {end}",
+);
 const TOE_ABOVE_SHAFT: NoteKind = NoteKind::warning(
     "toe-above-shaft",
     "the toe, at a depth of {toe}, is not below {top}, where the shaft starts",

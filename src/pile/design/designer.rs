@@ -208,8 +208,11 @@ impl Designer {
             let cases: Vec<_> =
                 design.profiles.iter().filter_map(|it| it.case.clone().ok()).collect();
             let estimates = cross_check.estimates(&cases, site.map(|site| &site.tests))?;
-            let placed = design.profiles.iter_mut().filter(|profile| profile.case.is_ok());
-            placed.zip(estimates).for_each(|(profile, estimate)| profile.learned = Some(estimate));
+            let mut estimates = estimates.into_iter();
+            for profile in &mut design.profiles {
+                let unplaced = |reason: &Note| Some(Err(reason.clone()));
+                profile.learned = profile.case.as_ref().map_or_else(unplaced, |_| estimates.next());
+            }
         }
         Ok(design)
     }

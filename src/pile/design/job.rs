@@ -45,11 +45,13 @@ impl<'a> Job<'a> {
 
     /// Without a load, the least capacity governs.
     fn capacities(&self) -> Design {
-        let assess = |(name, case): &(String, Result<PileCase, Note>)| {
-            self.assess(name, case.clone().and_then(|case| self.candidate.toe.place(&case)))
+        let assess = |profile: usize| {
+            let case = self.candidate.profiles[profile].1.as_ref().map_err(Note::clone);
+            self.assess(profile, case.and_then(|case| self.candidate.toe.place(case)))
         };
-        let mut design =
-            self.with_profiles(self.candidate.profiles.par_iter().map(assess).collect());
+        let mut design = self.with_profiles(
+            (0..self.candidate.profiles.len()).into_par_iter().map(assess).collect(),
+        );
         design.governing = design.least().and_then(|(least, result)| {
             let profile = design.profiles.iter().position(|it| std::ptr::eq(it, least))?;
             Some(Governing { profile, method: result.method.clone() })
@@ -80,9 +82,11 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn assess(&self, name: &str, case: Result<PileCase, Note>) -> ProfileResult {
-        let by = |case: &PileCase, method: &dyn PileMethod| {
-            let calculator = self.calibrated.calculator(method, case);
+    fn assess(&self, profile: usize, case: Result<PileCase, Note>) -> ProfileResult {
+        let (name, unplaced) = &self.candidate.profiles[profile];
+        let by = |method: &dyn PileMethod| {
+            let placed = case.as_ref().map_err(Note::clone);
+            let calculator = placed.and_then(|case| self.calibrated.calculator(method, case));
             let site_factor = self.calibrated.site_factor(method);
             MethodResult {
                 method: method.name().into(),
@@ -94,9 +98,11 @@ impl<'a> Job<'a> {
                 required_toe_depth: None,
             }
         };
-        let methods = case.as_ref().map_or(Vec::new(), |case| {
-            self.methods.in_profile(case).into_iter().map(|method| by(case, method)).collect()
-        });
+        let methods = match unplaced {
+            Ok(case) => self.methods.in_profile(case),
+            Err(_) => self.methods.in_unusable_profile(),
+        };
+        let methods = methods.into_iter().map(by).collect();
         ProfileResult {
             name: name.into(),
             is_set_aside: case.is_err(),
@@ -130,8 +136,7 @@ impl<'a> Job<'a> {
             at_given_toe.as_ref().map_or((&trials.search, shown), |it| (it, Some(0)));
 
         let assess = |(profile, case)| {
-            let (name, _): &(String, _) = &self.candidate.profiles[profile];
-            let mut result = self.assess(name, case);
+            let mut result = self.assess(profile, case);
             let judged_step = step.filter(|&step| step < search.end_in(profile));
             result.is_set_aside |= judged_step.is_none();
             for (row, curve) in result.methods.iter_mut().filter_map(|row| {

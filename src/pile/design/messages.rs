@@ -20,7 +20,7 @@ const TOO_DEEP: NoteKind = NoteKind::warning(
 const NOT_REACHED: NoteKind = NoteKind::warning(
     "not-reached",
     "no toe carries the design load: the best, at a depth of {depth} in {profile}, has {share} of \
-     what it needs by {method}, and the search ends where {reason}",
+     what it needs by {method}, and nothing deeper can be judged since {reason}",
 );
 const NOT_ASSESSED: NoteKind = NoteKind::warning("not-assessed", "not assessed: {reason}");
 const NO_METHOD: NoteKind = NoteKind::caution("no-method", "no method was asked for");

@@ -24,6 +24,10 @@ impl MethodChoice {
         self.with_added(self.built_in.as_deref().unwrap_or_else(|| Method::suited_to(case)))
     }
 
+    pub fn in_unusable_profile(&self) -> Vec<&dyn PileMethod> {
+        self.with_added(self.built_in.as_deref().unwrap_or(Method::BOREHOLE))
+    }
+
     /// Every method that can run in some profile.
     pub fn in_any_profile(&self) -> Vec<&dyn PileMethod> {
         self.with_added(self.built_in.as_deref().unwrap_or(Method::ALL))

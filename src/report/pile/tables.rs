@@ -84,16 +84,14 @@ impl<'a> Row<'a> {
         let profiles =
             designs.iter().flat_map(|it| it.profiles.iter().map(move |in_it| (it, in_it)));
         profiles.flat_map(|(design, profile)| {
-            // A profile that cannot take the pile gets one row, for its reason.
-            let last = (profile.learned.is_some() || profile.case.is_err()).then_some(None);
-            let results = profile.methods.iter().map(Some).chain(last);
+            let learned = profile.learned.is_some().then_some(None);
+            let results = profile.methods.iter().map(Some).chain(learned);
             results.map(move |result| Self { design, profile, result })
         })
     }
 
     fn method(self) -> Cell {
-        let learned = self.profile.learned.as_ref().map_or(Cell::Empty, |_| Cell::word("learned"));
-        self.result.map_or(learned, |result| Cell::Text(result.method.clone()))
+        self.result.map_or(Cell::word("learned"), |result| Cell::Text(result.method.clone()))
     }
 
     fn capacity(self) -> Option<&'a Capacity> {
@@ -116,11 +114,10 @@ impl<'a> Row<'a> {
         let words = |notes: &[Note]| {
             notes.iter().map(|note| note.sentence(system)).collect::<Vec<_>>().join(". ")
         };
-        match (&self.profile.case, self.capacity(), self.result) {
-            (Err(reason), ..) => format!("set aside: {}", reason.sentence(system)),
-            (_, Some(capacity), _) => words(capacity.notes()),
-            (_, None, Some(result)) => words(&result.notes()),
-            (_, None, None) => words(&self.profile.learned_notes()),
+        match (self.capacity(), self.result) {
+            (Some(capacity), _) => words(capacity.notes()),
+            (None, Some(result)) => words(&result.notes()),
+            (None, None) => words(&self.profile.learned_notes()),
         }
     }
 }
