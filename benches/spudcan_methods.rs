@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
 use geocapacity::soil::{Layer, Profile, Soil};
-use geocapacity::spudcan::{Assessor, Method, SandOverClay, Scatter, Spudcan, SpudcanCase};
+use geocapacity::spudcan::{Assessor, Method, SandOverClay, SoilUncertainty, Spudcan, SpudcanCase};
 
 /// Evenly spread between `low` and `high` as `index` runs, in an order that `stride` sets.
 fn spread(index: usize, stride: f64, low: f64, high: f64) -> f64 {
@@ -38,7 +38,7 @@ fn interbedded(count: usize) -> SpudcanCase {
 fn methods(criterion: &mut Criterion) {
     let assessor = Assessor::new();
     let case = SpudcanCase::try_from(sand_over_clay(1)).unwrap();
-    for &method in Method::ALL {
+    for &method in Method::CLASSICAL {
         criterion.bench_function(&format!("spudcan/peak/{method}"), |bencher| {
             bencher.iter(|| assessor.peak_pressure(black_box(&case), method).unwrap());
         });
@@ -55,7 +55,7 @@ fn methods(criterion: &mut Criterion) {
     }
     group.bench_function("probability from 2000 seabeds", |bencher| {
         let case = interbedded(10);
-        bencher.iter(|| assessor.probability(&case, &Scatter::new()).unwrap());
+        bencher.iter(|| assessor.probability(&case, &SoilUncertainty::new()).unwrap());
     });
 }
 

@@ -1,67 +1,46 @@
-//! The load-penetration curve and its peaks.
-//!
-//! Samples only bracket the peaks and crossings. Each is then found on the method's own function,
-//! so that no result depends on the step.
+//! The load-penetration curve, and what a leg meets along it.
 
-use std::ops::Range;
+use std::borrow::Cow;
 
-/// A fall of less than this share of the load is rounding, not a drop.
-const LEAST_DROP: f64 = 1e-3;
-const MOST_STEPS_IN_A_SPAN: f64 = 2000.0;
+use serde::{Deserialize, Serialize};
 
-/// What limits the resistance at some depth.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Mechanism {
-    /// General shear within one clay.
-    ClayBearing,
-    /// General shear within one sand.
-    SandBearing,
-    /// Soft clay is squeezed out over a stronger layer.
-    Squeezing,
-    /// Strong clay is punched into weaker soil.
-    ClayPunching,
-    /// The load spreads through sand to weaker soil.
-    LoadSpread,
-    /// A cylinder of sand is punched into clay.
-    PunchingShear,
-    /// A frustum of sand is pushed into clay.
-    SandFrustum,
-    /// The spudcan carries a plug of sand down through the clay.
-    SandPlug,
+use super::method::Mechanism;
+use crate::note::Detail;
+
+/// A change in resistance, by its size and by how far the leg goes meanwhile.
+struct Change {
+    /// As a share of the load before it.
+    size: f64,
+    /// In diameters.
+    length: f64,
 }
 
-impl Mechanism {
-    /// Its name in reports.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::ClayBearing => "bearing in clay",
-            Self::SandBearing => "bearing in sand",
-            Self::Squeezing => "squeezing",
-            Self::ClayPunching => "strong clay on weak",
-            Self::LoadSpread => "load spread",
-            Self::PunchingShear => "punching shear",
-            Self::SandFrustum => "sand frustum",
-            Self::SandPlug => "sand plug in clay",
-        }
-    }
-}
+/// The least fall that is a drop.
+const DROP: Change = Change { size: 0.05, length: 0.1 };
+/// The least that is a dip. It is so much less that no change of 1% in the soil makes a drop of
+/// what was not even a dip.
+const DIP: Change = Change { size: 0.038, length: 0.08 };
+/// A dip lasts until the resistance is this many times the peak.
+pub(super) const CLEAR_OF_PEAK: f64 = 1.012;
+/// A leg runs where the resistance gains less than `size` over `length`: a slow rise, or none.
+const RUNS: [Change; 2] = [Change { size: 0.05, length: 0.25 }, Change { size: 0.01, length: 0.2 }];
 
 /// One point of a [`Curve`].
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Point {
-    /// Depth of the widest section, m.
+pub struct CurvePoint {
+    /// Depth of the widest section, m. It is negative while only the cone is in the seabed.
     pub depth: f64,
     /// The leg load that the soil carries there, less the weight of any backfill, kN.
     pub load: f64,
+    /// The pressure on the area in contact, without overburden, backfill or buoyancy, kPa.
+    pub net_pressure: f64,
     /// What limits it.
     pub mechanism: Mechanism,
-    span: usize,
 }
 
 /// What follows a peak.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Recovery {
     /// The resistance does not fall.
@@ -86,8 +65,34 @@ impl Recovery {
     }
 }
 
+/// How grave the fall after a peak is, from least to most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum FallGrade {
+    /// There is none, or it is too small or too short to matter.
+    Slight,
+    /// It is just short of a drop.
+    Dip,
+    /// It is 5% or more, and the leg plunges a tenth of a diameter or more.
+    Drop,
+}
+
+impl FallGrade {
+    /// `plunge` is how far the resistance stays below the peak, and `stall` how far it stays below
+    /// [`CLEAR_OF_PEAK`] times it, both in diameters.
+    pub(super) fn of(fall: f64, plunge: f64, stall: f64) -> Self {
+        if fall >= DROP.size && plunge >= DROP.length {
+            Self::Drop
+        } else if fall >= DIP.size && stall >= DIP.length {
+            Self::Dip
+        } else {
+            Self::Slight
+        }
+    }
+}
+
 /// A peak of resistance.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Peak {
     /// Depth of the widest section, m.
@@ -96,16 +101,15 @@ pub struct Peak {
     pub load: f64,
     /// Leg load over the spudcan's area, kPa.
     pub pressure: f64,
-    /// What follows it.
+    /// How far the resistance then falls, as a share of the peak.
+    pub fall: f64,
+    /// How grave that is.
+    pub grade: FallGrade,
+    /// Where it ends.
     pub recovery: Recovery,
 }
 
 impl Peak {
-    /// Whether the resistance falls after it.
-    pub fn drops(&self) -> bool {
-        self.recovery != Recovery::NoDrop
-    }
-
     /// How far the leg runs under the peak load, m; `None` if it does not stop within the curve.
     pub fn plunge(&self) -> Option<f64> {
         match self.recovery {
@@ -116,163 +120,132 @@ impl Peak {
     }
 }
 
+/// A stretch over which a leg sinks a quarter of a diameter for under 5% more load, or a fifth for
+/// under 1%.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LegRun {
+    /// Where it starts, m.
+    pub depth: f64,
+    /// The leg load there, kN.
+    pub load: f64,
+    /// How far the leg sinks before it carries that much more, or the curve ends, m.
+    pub length: f64,
+}
+
 /// Leg load against depth, by one method.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Curve {
-    /// From the seabed down. A depth stands twice where the load jumps at a boundary.
-    pub points: Vec<Point>,
-    /// Every peak that a drop follows, from the top down.
+    /// From the first touch of the tip down.
+    pub points: Vec<CurvePoint>,
+    /// Each load that is the highest so far and is followed by a fall of 1% or more, from the top
+    /// down.
     pub peaks: Vec<Peak>,
+    /// Where sand lies on clay, the method's peak in that sand, whether or not a drop follows.
+    pub peak_in_sand: Option<Peak>,
     /// The first depth at which the soil carries the preload, m, if there is a preload and it does.
     pub penetration: Option<f64>,
-    /// Intermediate values by name, for a checker: at the peak, or without one at the final
-    /// penetration. One that is undefined is not finite.
-    pub working: Vec<(&'static str, f64)>,
+    /// Intermediate values by their symbols, for a checker: at the peak, or without one at the
+    /// final penetration.
+    pub working: Vec<(Cow<'static, str>, Detail)>,
 }
 
 impl Curve {
-    /// The point of greatest load within some spans.
-    pub(super) fn highest_in(&self, spans: Range<usize>) -> Option<&Point> {
-        let inside = self.points.iter().filter(|point| spans.contains(&point.span));
-        inside.max_by(|a, b| a.load.total_cmp(&b.load))
+    /// The depth at which it ends, m.
+    pub fn depth(&self) -> f64 {
+        self.points.last().map_or(0.0, |point| point.depth)
     }
-}
 
-/// The leg load as a function of depth.
-pub(super) trait Resistance {
-    /// Ranges of depth that follow each other from the seabed down.
-    fn spans(&self) -> Vec<(f64, f64)>;
-
-    /// The load in kN at a depth within a span, either end included.
-    fn at(&self, span: usize, depth: f64) -> (f64, Mechanism);
-
-    fn point(&self, span: usize, depth: f64) -> Point {
-        let (load, mechanism) = self.at(span, depth);
-        Point { depth, load, mechanism, span }
-    }
-}
-
-/// How a curve is traced.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Tracer {
-    pub(super) step: f64,
-    pub(super) area: f64,
-    pub(super) preload: Option<f64>,
-    /// The depth at which the profile ends.
-    pub(super) profile_depth: f64,
-}
-
-impl Tracer {
-    pub(super) fn trace(&self, resistance: &impl Resistance) -> Curve {
-        let points = self.sample(resistance);
-        let peak = |index: usize| {
-            let Point { depth, load, .. } = points[index];
-            // The search starts in the drop, below the peak's load.
-            let fall = points[index..].iter().position(|point| has_dropped(load, point.load));
-            let recovery = match crossing(resistance, &points[index + fall.unwrap_or(0)..], load) {
-                Some(depth) => Recovery::At(depth),
-                None => self.ending(&points),
-            };
-            Peak { depth, load, pressure: load / self.area, recovery }
+    /// The leg load at `depth`, kN, on the straight line between two points; `None` off the curve.
+    pub fn load_at(&self, depth: f64) -> Option<f64> {
+        let below = self.points.partition_point(|point| point.depth <= depth);
+        let upper = self.points.get(below.checked_sub(1)?)?;
+        let Some(lower) = self.points.get(below) else {
+            return (depth == upper.depth).then_some(upper.load);
         };
-        Curve {
-            peaks: summits(&points).into_iter().map(peak).collect(),
-            penetration: self.preload.and_then(|preload| crossing(resistance, &points, preload)),
-            points,
-            working: Vec::new(),
-        }
+        let share = (depth - upper.depth) / (lower.depth - upper.depth);
+        Some(upper.load + share * (lower.load - upper.load))
     }
 
-    fn sample(&self, resistance: &impl Resistance) -> Vec<Point> {
-        let mut points = Vec::new();
-        for (span, (top, bottom)) in resistance.spans().into_iter().enumerate() {
-            let height = bottom - top;
-            let steps = (height / self.step).ceil().min(MOST_STEPS_IN_A_SPAN);
-            let inside = (1..steps as usize).map(|step| top + height * step as f64 / steps);
-            // A sample just inside each end shows a peak that lies within a step of it.
-            let nudge = 1e-3 * height / steps.max(1.0);
-            let depths =
-                [top, top + nudge].into_iter().chain(inside).chain([bottom - nudge, bottom]);
-            let first = points.len();
-            points.extend(depths.map(|depth| resistance.point(span, depth)));
-            for index in first + 1..points.len() - 1 {
-                let [before, here, after] = [index - 1, index, index + 1].map(|i| points[i]);
-                if rank(&here) > rank(&before) && rank(&here) > rank(&after) {
-                    let summit = climb(resistance, span, before.depth, after.depth);
-                    points[index] = if rank(&summit) > rank(&here) { summit } else { here };
-                }
+    /// The peak that matters most, of those that a dip or a drop follows: of the gravest below
+    /// `preload`, or of all without one, that with the longest plunge; otherwise the lowest drop.
+    /// Failing those, the peak in the sand.
+    pub(super) fn governing_peak(&self, preload: Option<f64>) -> Option<Peak> {
+        let graded = || self.peaks.iter().filter(|peak| peak.grade > FallGrade::Slight);
+        let plunge = |peak: &Peak| peak.plunge().unwrap_or(f64::MAX);
+        let passed = graded().filter(|peak| preload.is_none_or(|preload| peak.load <= preload));
+        let gravest =
+            passed.max_by(|a, b| a.grade.cmp(&b.grade).then(plunge(a).total_cmp(&plunge(b))));
+        let lowest = || self.lowest_peak(FallGrade::Drop).or(self.lowest_peak(FallGrade::Dip));
+        gravest.copied().or_else(lowest).or(self.peak_in_sand)
+    }
+
+    /// Each peak is higher than those above it, so the first of a grade is the lowest.
+    pub(super) fn lowest_peak(&self, grade: FallGrade) -> Option<Peak> {
+        self.peaks.iter().find(|peak| peak.grade == grade).copied()
+    }
+
+    /// The longest run that starts under one of `loads`.
+    pub(super) fn longest_run(
+        &self,
+        loads: std::ops::RangeInclusive<f64>,
+        diameter: f64,
+    ) -> Option<LegRun> {
+        let envelope = self.envelope();
+        let starts = self.points.iter().zip(&envelope.loads).filter(|(it, _)| it.depth >= 0.0);
+        let runs = starts.filter(|(_, load)| loads.contains(load)).flat_map(|(point, &load)| {
+            let envelope = &envelope;
+            RUNS.iter().filter_map(move |run| {
+                let end = envelope.depth_at((1.0 + run.size) * load).unwrap_or(self.depth());
+                let (depth, length) = (point.depth, end - point.depth);
+                (length >= run.length * diameter).then_some(LegRun { depth, load, length })
+            })
+        });
+        runs.max_by(|a, b| a.length.total_cmp(&b.length))
+    }
+
+    pub(super) fn envelope(&self) -> Envelope {
+        Envelope::of(&self.points)
+    }
+}
+
+/// The greatest load carried down to each depth, which is the path of a leg under a rising load.
+pub(super) struct Envelope {
+    depths: Vec<f64>,
+    loads: Vec<f64>,
+}
+
+impl Envelope {
+    pub(super) fn of(points: &[CurvePoint]) -> Self {
+        let (mut depths, mut loads, mut highest) = (Vec::new(), Vec::new(), 0.0_f64);
+        for point in points {
+            highest = highest.max(point.load);
+            depths.push(point.depth);
+            loads.push(highest);
+        }
+        Self { depths, loads }
+    }
+
+    /// Zero above the first touch, and level below the end.
+    pub(super) fn load_at(&self, depth: f64) -> f64 {
+        let below = self.depths.partition_point(|&it| it <= depth);
+        match (below.checked_sub(1), self.depths.get(below)) {
+            (None, _) => 0.0,
+            (Some(above), None) => self.loads[above],
+            (Some(above), Some(bottom)) => {
+                let share = (depth - self.depths[above]) / (bottom - self.depths[above]);
+                self.loads[above] + share * (self.loads[below] - self.loads[above])
             }
         }
-        points
     }
 
-    fn ending(&self, points: &[Point]) -> Recovery {
-        let [before, last] = [2, 1].map(|back| points[points.len() - back]);
-        let is_growing = last.load > before.load * (1.0 + 1e-12);
-        match is_growing || last.depth < self.profile_depth - 1e-6 {
-            true => Recovery::Beyond(last.depth),
-            false => Recovery::Never,
-        }
+    /// The first depth at which `load` is carried.
+    pub(super) fn depth_at(&self, load: f64) -> Option<f64> {
+        let below = self.loads.partition_point(|&it| it < load);
+        let bottom = *self.depths.get(below)?;
+        let Some(above) = below.checked_sub(1) else { return Some(bottom) };
+        let share = (load - self.loads[above]) / (self.loads[below] - self.loads[above]);
+        Some(self.depths[above] + share * (bottom - self.depths[above]))
     }
-}
-
-/// The load, tilted a little so that the highest point of a level stretch is its deep end.
-fn rank(point: &Point) -> f64 {
-    point.load * (1.0 + 1e-8 * point.depth)
-}
-
-fn has_dropped(from: f64, to: f64) -> bool {
-    to < from * (1.0 - LEAST_DROP)
-}
-
-/// The positions of the peaks that a drop follows.
-fn summits(points: &[Point]) -> Vec<usize> {
-    let (mut summits, mut highest, mut lowest) = (Vec::new(), Some(0), 0.0_f64);
-    for (index, point) in points.iter().enumerate() {
-        match highest {
-            Some(best) if rank(point) > rank(&points[best]) => highest = Some(index),
-            Some(best) if has_dropped(points[best].load, point.load) => {
-                summits.push(best);
-                (highest, lowest) = (None, point.load);
-            }
-            None if has_dropped(point.load, lowest) => highest = Some(index),
-            _ => lowest = lowest.min(point.load),
-        }
-    }
-    summits
-}
-
-/// The highest point between two depths, by golden-section search.
-fn climb(resistance: &impl Resistance, span: usize, mut top: f64, mut bottom: f64) -> Point {
-    const GOLDEN: f64 = 0.618_033_988_749_895;
-    let at = |depth| resistance.point(span, depth);
-    let mut upper = at(bottom - GOLDEN * (bottom - top));
-    let mut lower = at(top + GOLDEN * (bottom - top));
-    while bottom - top > 1e-7 {
-        if rank(&upper) > rank(&lower) {
-            (bottom, lower) = (lower.depth, upper);
-            upper = at(bottom - GOLDEN * (bottom - top));
-        } else {
-            (top, upper) = (upper.depth, lower);
-            lower = at(top + GOLDEN * (bottom - top));
-        }
-    }
-    if rank(&upper) > rank(&lower) { upper } else { lower }
-}
-
-/// The first depth along `points` at which the soil carries `load`.
-fn crossing(resistance: &impl Resistance, points: &[Point], load: f64) -> Option<f64> {
-    let index = points.iter().position(|point| point.load >= load)?;
-    let (before, after) = (points[index.saturating_sub(1)], points[index]);
-    Some(first_depth_where(before.depth, after.depth, |d| resistance.at(after.span, d).0 >= load))
-}
-
-/// Where a condition that holds at `bottom` starts to hold, by bisection.
-pub(super) fn first_depth_where(mut top: f64, mut bottom: f64, holds: impl Fn(f64) -> bool) -> f64 {
-    while bottom - top > 1e-9 {
-        let middle = (top + bottom) / 2.0;
-        *(if holds(middle) { &mut bottom } else { &mut top }) = middle;
-    }
-    bottom
 }

@@ -2,6 +2,8 @@
 //! that of the spudcan's widest section below the seabed.
 //!
 //! An [`Assessor`] runs every [`Method`] that covers a [`SpudcanCase`] and gives one [`Verdict`].
+//! A [`SiteAssessment`] does so for several legs, and adds probabilities and what their penetration
+//! records say. [`SpudcanMethod`] is for a method of your own.
 //!
 //! ```
 //! use geocapacity::soil::{Layer, Profile, Soil};
@@ -19,29 +21,49 @@
 //! # Ok::<(), geocapacity::Error>(())
 //! ```
 
+mod assessment;
 mod assessor;
+mod backflow;
 mod case;
-#[allow(dead_code)]
+mod cautions;
 pub(crate) mod clay;
 mod curve;
+mod footing;
+mod forecast;
 mod ground;
 pub mod learned;
 pub mod limit_analysis;
+mod method;
 mod methods;
+mod outcome;
+mod penetration_record;
+mod probability;
 mod records;
-mod scatter;
+mod sand;
+mod seabeds;
+mod search;
+mod settings;
+mod site;
 pub(crate) mod strength;
-#[cfg(test)]
-mod tests;
+mod trace;
+mod uncertainty;
+mod update;
 mod verdict;
 mod views;
 
+pub use assessment::{Assessment, LearnedPeak, Verdict};
 pub use assessor::Assessor;
-pub use case::{Spudcan, SpudcanCase};
-pub use curve::{Curve, Mechanism, Peak, Point, Recovery};
-pub use methods::{Method, ShearCoefficient};
+pub use case::{LegReach, Spudcan, SpudcanCase};
+pub use curve::{Curve, CurvePoint, FallGrade, LegRun, Peak, Recovery};
+pub use footing::Footing;
+pub use forecast::{Band, UpdatedForecast};
+pub use method::{Bearing, Mechanism, Resistance, SpudcanMethod};
+pub use methods::{Method, SolverProgress};
+pub use outcome::{Finding, MethodOutcome};
+pub use penetration_record::{LoadReading, PenetrationRecord};
 pub use records::{SandOverClay, ThreeLayerClay};
-pub use scatter::Scatter;
+pub use settings::ShearCoefficient;
+pub use site::{Leg, SiteAssessment};
 pub use strength::{ClayBed, StrengthProfile};
-pub use verdict::{Assessment, Outcome, Verdict};
+pub use uncertainty::SoilUncertainty;
 pub use views::SpudcanView;

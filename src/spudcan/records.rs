@@ -1,10 +1,13 @@
 //! The two kinds of centrifuge test in the spudcan paper, as flat records.
 
-use super::methods::PHI_CV;
+use super::settings::PHI_CV;
 use super::{Spudcan, SpudcanCase};
 use crate::error::require_positive;
 use crate::soil::{Layer, Profile, Property, Soil};
 use crate::{Error, Result};
+
+/// No seabed soil weighs more than this under water, and none less with the water, kN/m³.
+const HEAVIEST_BUOYANT: f64 = 13.5;
 
 /// A spudcan on sand over deep clay. Converting it to a [`SpudcanCase`] checks it.
 ///
@@ -68,7 +71,7 @@ impl TryFrom<SandOverClay> for SpudcanCase {
                 _ => field.into(),
             }
         })?;
-        Ok(Self { spudcan: Some(spudcan), profile: profile.into() })
+        Ok(Self::of_record(Some(spudcan), profile))
     }
 }
 
@@ -118,7 +121,7 @@ impl TryFrom<ThreeLayerClay> for SpudcanCase {
             "su" => format!("su{}", index + 1),
             _ => field.into(),
         })?;
-        Ok(Self { spudcan, profile: profile.into() })
+        Ok(Self::of_record(spudcan, profile))
     }
 }
 
@@ -134,11 +137,18 @@ fn profile(
     layers: impl IntoIterator<Item = (Layer, Option<f64>)>,
     record_field: impl Fn(usize, &str) -> String,
 ) -> Result<Profile> {
-    let weighted = |(layer, weight): (Layer, Option<f64>)| match weight {
-        Some(weight) => layer.with_buoyant_unit_weight(weight),
-        None => layer,
+    let weighted = |(index, (layer, weight)): (usize, (Layer, Option<f64>))| match weight {
+        // A total unit weight in place of a buoyant one would raise the peak.
+        Some(weight) if weight > HEAVIEST_BUOYANT => {
+            let cause =
+                format!("{weight:.1} kN/m3 looks like a total weight; give the buoyant one");
+            Err(Error::invalid(record_field(index, "buoyant unit weight"), cause))
+        }
+        Some(weight) => Ok(layer.with_buoyant_unit_weight(weight)),
+        None => Ok(layer),
     };
-    Profile::new(layers.into_iter().map(weighted)).map_err(|error| match error {
+    let layers: Vec<Layer> = layers.into_iter().enumerate().map(weighted).collect::<Result<_>>()?;
+    Profile::new(layers).map_err(|error| match error {
         Error::Item { index, cause } => match *cause {
             Error::Invalid { field, cause } => Error::invalid(record_field(index, &field), cause),
             cause => cause,

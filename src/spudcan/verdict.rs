@@ -1,284 +1,230 @@
-//! From the methods' curves to one verdict that errs on the safe side.
+//! From the methods' outcomes on every seabed to one verdict that errs on the safe side.
 
-use std::fmt;
+use std::borrow::Cow;
 
-use super::ground::{Ground, lacks_strength};
-use super::methods::CALIBRATED_SU;
-use super::{Curve, Method, Peak, Spudcan, SpudcanCase};
-use crate::Estimate;
-use crate::soil::{Layer, Origin, Property, SoilClass};
+use super::assessment::{Assessment, Verdict, no_method};
+use super::case::Spudcan;
+use super::cautions;
+use super::curve::FallGrade;
+use super::ground::Ground;
+use super::methods::NO_DENSITY;
+use super::outcome::{Finding, MethodOutcome, share_of};
+use super::seabeds::Seabed;
+use crate::note::{Detail, Note, NoteKind, gathered};
+
+const NO_PRELOAD: NoteKind =
+    NoteKind::caution("no-preload", "there is no preload to compare the peaks with");
+const NO_HAZARD: NoteKind =
+    NoteKind::info("no-hazard", "the preload is reached, and no method finds a drop or a run");
+const CLEAR_PEAK: NoteKind =
+    NoteKind::info("clear-peak", "the lowest peak, by {method}, is {ratio} times the preload");
+const NOT_REACHED: NoteKind = NoteKind::warning(
+    "preload-not-reached",
+    "the profile is too shallow: its known strengths end at {end}, and not every method reaches \
+     the preload by then",
+);
+const TOO_LITTLE_COVER: NoteKind = NoteKind::warning(
+    "too-little-cover",
+    "the profile is too shallow: its known strengths end at {end}, and the soil must be known to \
+     {needed}",
+);
+const CURVES_STOP: NoteKind =
+    NoteKind::warning("curves-stop", "{reason}, so the curves stop above it");
+const UNCHECKED_SAND: NoteKind = NoteKind::warning(
+    "unchecked-sand",
+    "the leg may pass through the sand, and Hu's check needs its relative density",
+);
+const SHORT_LEG: NoteKind = NoteKind::warning(
+    "short-leg",
+    "the reserve of leg at the greatest penetration is {reserve}; safe needs {least}",
+);
 
 /// A safe verdict needs known ground this many diameters below the final penetration...
 const COVER: f64 = 1.0;
 /// ...or this many, where a layer of unknown strength is known to lie there.
 const COVER_ABOVE_UNKNOWN: f64 = 2.0;
-/// Real preloads bear far harder than this, kPa.
-const LIGHTEST_PRELOAD: f64 = 10.0;
+/// The customary least reserve of leg, m.
+const LEAST_RESERVE: f64 = 1.5;
 
-/// The judgement of one spudcan.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Verdict {
-    /// The preload is reached well within the profile, and every peak that a drop follows clears
-    /// it by the margin.
-    Safe,
-    /// No method predicts punch-through, but the case is not shown to be safe.
-    Marginal,
-    /// Some method has a peak below the preload, with a drop after it.
-    PunchThrough,
-    /// No method applies, there is no preload, or it is never reached and no peak is passed.
-    NotAssessed,
+/// What the methods made of one seabed.
+pub(super) struct Evidence<'a> {
+    pub(super) seabed: &'a Seabed,
+    pub(super) outcomes: Vec<MethodOutcome>,
+    pub(super) declined: Vec<(Cow<'static, str>, Note)>,
+    pub(super) notes: Vec<Note>,
 }
 
-impl Verdict {
-    /// Its name in results.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Safe => "safe",
-            Self::Marginal => "marginal",
-            Self::PunchThrough => "punch-through",
-            Self::NotAssessed => "not assessed",
-        }
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.name())
-    }
-}
-
-/// What one method finds.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Outcome {
-    /// The method.
-    pub method: Method,
-    /// The peak that matters most: of those below the preload, or of all if there is no preload,
-    /// the one with the longest plunge; otherwise the lowest. If no drop follows any, it is the
-    /// greatest resistance in a sand that lies on clay. `None` means no peak.
-    pub peak: Option<Peak>,
-    /// The depth at which the preload is carried, m, if it is within the curve.
-    pub penetration: Option<f64>,
-}
-
-impl Outcome {
-    pub(super) fn new(
-        method: Method,
-        curve: &Curve,
-        in_sand: Option<Peak>,
-        preload: Option<f64>,
-    ) -> Self {
-        let plunge = |peak: &&Peak| peak.plunge().unwrap_or(f64::MAX);
-        // Reversed, so that of equals the shallowest is taken.
-        let passed =
-            curve.peaks.iter().rev().filter(|peak| preload.is_none_or(|it| peak.load < it));
-        let worst = passed.max_by(|a, b| plunge(a).total_cmp(&plunge(b)));
-        let lowest = || curve.peaks.iter().min_by(|a, b| a.load.total_cmp(&b.load));
-        Self {
-            method,
-            peak: worst.or_else(lowest).copied().or(in_sand),
-            penetration: curve.penetration,
-        }
-    }
-
-    /// Peak/preload, if a drop follows the peak.
-    pub(super) fn ratio(&self, preload: f64) -> Option<f64> {
-        self.peak.filter(Peak::drops).map(|peak| peak.load / preload)
-    }
-}
-
-/// Everything found for one spudcan.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Assessment {
-    /// The verdict.
-    pub verdict: Verdict,
-    /// Why, in a sentence.
-    pub reason: String,
-    /// One for each method that covers the case.
-    pub outcomes: Vec<Outcome>,
-    /// The other methods, each with its reason.
-    pub declined: Vec<(Method, String)>,
-    /// What the engineer should check.
-    pub warnings: Vec<String>,
-    /// A learned estimate of the peak, kPa, if one was added.
-    pub learned: Option<Estimate>,
-    /// A place for the result of [`Assessor::probability`](super::Assessor::probability), which
-    /// changes no verdict.
-    pub probability: Option<f64>,
-    /// The least peak that is safe, kPa.
-    safe_pressure: Option<f64>,
-}
-
-impl Assessment {
-    /// Adds a learned estimate of the peak, kPa. It can turn `Safe` into `Marginal`, and changes
-    /// no other verdict.
-    pub fn add_learned(&mut self, estimate: Estimate) {
-        let is_short = self.safe_pressure.is_some_and(|least| estimate.value < least);
-        if self.verdict == Verdict::Safe && is_short {
-            self.verdict = Verdict::Marginal;
-            self.reason = "the learned peak does not clear the preload by the margin".into();
-        }
-        if estimate.in_range == Some(false) {
-            self.warnings.push("the case lies outside the learned model's training data".into());
-        }
-        self.learned = Some(estimate);
-    }
-
-    pub(crate) fn without_methods(why: &str) -> Self {
-        Self {
-            verdict: Verdict::NotAssessed,
-            reason: format!("no method applies: {why}"),
-            outcomes: Vec::new(),
-            declined: Method::ALL.iter().map(|&method| (method, why.into())).collect(),
-            warnings: Vec::new(),
-            learned: None,
-            probability: None,
-            safe_pressure: None,
-        }
-    }
-}
-
-pub(super) fn judge(
-    margin: f64,
-    case: &SpudcanCase,
-    spudcan: &Spudcan,
-    ground: &Ground,
-    outcomes: Vec<Outcome>,
-    declined: Vec<(Method, String)>,
-) -> Assessment {
-    let (used, unused) = case.profile().layers().split_at(ground.slabs.len());
-    let evidence =
-        Evidence { margin, spudcan, ground, outcomes: &outcomes, unknown: unused.first() };
-    let (verdict, reason) = match spudcan.preload() {
-        Some(preload) => evidence.verdict(preload),
-        None => (Verdict::NotAssessed, "there is no preload to compare the peaks with".into()),
+/// The worst seabed governs. `evidence` must not be empty.
+pub(super) fn judge(evidence: Vec<Evidence>, spudcan: &Spudcan, margin: f64) -> Assessment {
+    let judged: Vec<_> = evidence.iter().map(|it| it.verdict(spudcan, margin)).collect();
+    let rank = |index: &usize| {
+        // Of seabeds that punch through, the worst is that with the longest plunge.
+        let worst = evidence[*index].worst().map(|(_, it)| {
+            let plunge = it.least_plunge().filter(|_| it.finding == Some(Finding::PunchThrough));
+            (it.finding, plunge.unwrap_or(it.gravity()))
+        });
+        (judged[*index].0, worst)
     };
-    let mut warnings = evidence.warnings(used);
-    if case.profile().water().is_some_and(|water| water.depth() > 0.0) {
-        warnings.push("the water table is ignored: a seabed is under water throughout".into());
+    let order = |a: &usize, b: &usize| rank(a).partial_cmp(&rank(b)).unwrap_or(a.cmp(b));
+    let worst = (0..evidence.len()).rev().max_by(order).unwrap_or(0);
+    let (verdict, reason) = judged[worst].clone();
+    // A seabed that cannot be judged, beside one that can, leaves the leg in doubt.
+    let is_judged = judged.iter().any(|(verdict, _)| *verdict != Verdict::NotAssessed);
+    let verdict =
+        if verdict == Verdict::NotAssessed && is_judged { Verdict::Marginal } else { verdict };
+    let name = &evidence[worst].seabed.name;
+    let is_named = !name.is_empty() && verdict != Verdict::Safe && spudcan.preload().is_some();
+    let mut assessment =
+        Assessment::new(verdict, if is_named { reason.about(name) } else { reason });
+
+    let before: usize = evidence[..worst].iter().map(|it| it.outcomes.len()).sum();
+    assessment.governing = spudcan.preload().and(evidence[worst].worst()).map(|it| before + it.0);
+    assessment.safe_pressure = spudcan.preload().map(|preload| margin * preload / spudcan.area());
+    let penetrations = evidence.iter().flat_map(|it| &it.outcomes).filter_map(|it| it.penetration);
+    let greatest = evidence.iter().try_fold(f64::MIN, |most, it| Some(most.max(it.deepest()?)));
+    assessment.penetration_range = (penetrations.reduce(f64::min), greatest);
+    check_leg_length(&mut assessment, spudcan);
+    for it in &evidence {
+        it.add_cautions(&mut assessment, spudcan);
     }
-    let safe_pressure = spudcan.preload().map(|preload| margin * preload / spudcan.area());
-    let (learned, probability) = (None, None);
-    Assessment {
-        verdict,
-        reason,
-        outcomes,
-        declined,
-        warnings,
-        learned,
-        probability,
-        safe_pressure,
+    assessment.notes.extend(cautions::of_preload(spudcan));
+    gather(&mut assessment, evidence);
+    assessment
+}
+
+fn check_leg_length(assessment: &mut Assessment, spudcan: &Spudcan) {
+    let Some((reach, deepest)) = spudcan.reach().zip(assessment.penetration_range.1) else {
+        return;
+    };
+    let reserve = reach.reserve(spudcan.tip_depth(deepest));
+    assessment.leg_reserve = Some(reserve);
+    if reserve < LEAST_RESERVE {
+        let note = SHORT_LEG.note().with("reserve", Detail::Length(reserve));
+        let note = note.with("least", Detail::Length(LEAST_RESERVE));
+        assessment.notes.push(note.clone());
+        assessment.doubt(note);
     }
 }
 
-struct Evidence<'a> {
-    margin: f64,
-    spudcan: &'a Spudcan,
-    ground: &'a Ground,
-    outcomes: &'a [Outcome],
-    /// The layer of unknown strength at which the ground stops.
-    unknown: Option<&'a Layer>,
+/// Moves in the outcomes, and keeps one of each kind of note: the seabeds mostly say the same.
+fn gather(assessment: &mut Assessment, evidence: Vec<Evidence>) {
+    for mut evidence in evidence {
+        if let Some((worst, _)) = evidence.worst() {
+            evidence.outcomes[worst].governs_seabed = true;
+        }
+        let Evidence { outcomes, declined, notes, .. } = evidence;
+        assessment.outcomes.extend(outcomes);
+        assessment.notes.extend(notes);
+        for (method, why) in declined {
+            if assessment.declined.iter().all(|(known, _)| *known != method) {
+                assessment.declined.push((method, why));
+            }
+        }
+    }
+    let outcomes = &assessment.outcomes;
+    assessment.declined.retain(|(method, _)| outcomes.iter().all(|it| it.method != *method));
+    for note in gathered(std::mem::take(&mut assessment.notes)) {
+        if !assessment.notes.iter().any(|known| known.is(note.kind())) {
+            assessment.notes.push(note);
+        }
+    }
 }
 
 impl Evidence<'_> {
-    fn verdict(&self, preload: f64) -> (Verdict, String) {
-        let ratios = self.outcomes.iter().filter_map(|it| Some((it.method, it.ratio(preload)?)));
-        let lowest = ratios.min_by(|a, b| a.1.total_cmp(&b.1));
-        let found = |(method, ratio): (Method, f64), limit: f64| {
-            // 1.499 must not be shown as the margin that it misses.
-            let ratio = ratio.min(limit - 0.01);
-            format!("{method} peaks at {ratio:.2} times the preload, and a drop follows")
-        };
-        if let Some(lowest) = lowest.filter(|&(_, ratio)| ratio < 1.0) {
-            return (Verdict::PunchThrough, found(lowest, 1.0));
-        }
-        if self.outcomes.iter().all(|outcome| outcome.penetration.is_none()) {
-            return (Verdict::NotAssessed, self.shallowness().unwrap_or_default());
-        }
-        if let Some(lowest) = lowest.filter(|&(_, ratio)| ratio < self.margin) {
-            return (
-                Verdict::Marginal,
-                format!("{}; safe needs {}", found(lowest, self.margin), self.margin),
-            );
-        }
-        if let Some(doubt) = self.shallowness().or_else(|| self.unchecked_sand(preload)) {
-            return (Verdict::Marginal, doubt);
-        }
-        let reason = match lowest {
-            Some((method, ratio)) => {
-                format!("the lowest peak, by {method}, is {ratio:.2} times the preload")
-            }
-            None => "the preload is reached, and no method has a drop in resistance".into(),
-        };
-        (Verdict::Safe, reason)
+    /// The worst outcome, with its position. A method that stops early has not failed to reach the
+    /// preload.
+    fn worst(&self) -> Option<(usize, &MethodOutcome)> {
+        let counts =
+            |it: &MethodOutcome| it.finding != Some(Finding::NotReached) || self.is_whole(it);
+        let outcomes = self.outcomes.iter().enumerate().filter(|(_, it)| counts(it));
+        outcomes.max_by(|(_, a), (_, b)| {
+            a.finding.cmp(&b.finding).then(a.gravity().total_cmp(&b.gravity()))
+        })
     }
 
-    /// Says so if the known ground does not reach well below where the code methods stop the leg.
-    fn shallowness(&self) -> Option<String> {
-        self.spudcan.preload()?;
-        let mut code = self.outcomes.iter().filter(|outcome| !outcome.method.is_frustum());
-        let deepest = code.try_fold(0.0, |deepest: f64, it| Some(deepest.max(it.penetration?)));
-        let cover = if self.unknown.is_some() { COVER_ABOVE_UNKNOWN } else { COVER };
-        let end = self.ground.depth();
-        let shortfall = match deepest.map(|depth| depth + cover * self.spudcan.diameter()) {
-            Some(needed) if needed <= end => return None,
-            Some(needed) => format!("the soil must be known to {needed:.1} m"),
-            None => "not every method reaches the preload by then".into(),
+    /// Whether a curve goes through all the known ground.
+    fn is_whole(&self, outcome: &MethodOutcome) -> bool {
+        self.seabed.ground.as_ref().is_some_and(|it| outcome.curve_depth >= it.depth() - 1e-6)
+    }
+
+    /// The greatest penetration, unless by some method the leg passes through all the known ground.
+    fn deepest(&self) -> Option<f64> {
+        let passes = self.outcomes.iter().any(|it| it.penetration.is_none() && self.is_whole(it));
+        self.outcomes.iter().filter_map(|it| it.penetration).reduce(f64::max).filter(|_| !passes)
+    }
+
+    fn verdict(&self, spudcan: &Spudcan, margin: f64) -> (Verdict, Note) {
+        let (Some(ground), Some((_, worst))) = (&self.seabed.ground, self.worst()) else {
+            let why = self.seabed.unknown.as_ref().or(self.declined.last().map(|(_, why)| why));
+            return (Verdict::NotAssessed, no_method(why.cloned().map_or("".into(), Detail::from)));
         };
-        Some(format!(
-            "the profile is too shallow: its known strengths end at {end:.1} m, and {shortfall}"
-        ))
+        let Some(preload) = spudcan.preload() else {
+            return (Verdict::NotAssessed, NO_PRELOAD.note());
+        };
+        let (hazard, shallowness) =
+            (worst.hazard(preload, margin), self.shallowness(ground, spudcan));
+        let is_reached = self.outcomes.iter().any(|outcome| outcome.penetration.is_some());
+        match (hazard, shallowness) {
+            (Some(hazard), _) if worst.finding == Some(Finding::PunchThrough) => {
+                (Verdict::PunchThrough, hazard)
+            }
+            (_, Some(shallowness)) if !is_reached => (Verdict::NotAssessed, shallowness),
+            (Some(doubt), _) | (None, Some(doubt)) => (Verdict::Marginal, doubt),
+            (None, None) if self.has_unchecked_sand(margin * preload) => {
+                (Verdict::Marginal, UNCHECKED_SAND.note())
+            }
+            (None, None) => (Verdict::Safe, self.assurance(preload)),
+        }
+    }
+
+    fn assurance(&self, preload: f64) -> Note {
+        let peaks = self.outcomes.iter().filter_map(|it| Some((it, it.peak?)));
+        let drops = peaks.filter(|(_, peak)| peak.grade == FallGrade::Drop);
+        match drops.min_by(|(_, a), (_, b)| a.load.total_cmp(&b.load)) {
+            Some((outcome, peak)) => {
+                let note = CLEAR_PEAK.note().with("method", Detail::Text(outcome.method.clone()));
+                note.with("ratio", share_of(preload, peak.load))
+            }
+            None => NO_HAZARD.note(),
+        }
+    }
+
+    /// Says so if the known ground does not reach well below where the leg stops.
+    fn shallowness(&self, ground: &Ground, spudcan: &Spudcan) -> Option<Note> {
+        spudcan.preload()?;
+        let cover = if self.seabed.unknown.is_some() { COVER_ABOVE_UNKNOWN } else { COVER };
+        let note = match self.deepest().map(|depth| depth.max(0.0) + cover * spudcan.diameter()) {
+            Some(needed) if needed <= ground.depth() => return None,
+            Some(needed) => TOO_LITTLE_COVER.note().with("needed", Detail::Length(needed)),
+            None => NOT_REACHED.note(),
+        };
+        Some(note.with("end", Detail::Length(ground.depth())))
     }
 
     /// Hu's method can find a drop that the code methods miss, so leaving out its input must not
     /// earn a safe verdict for a leg that may pass through the sand.
-    fn unchecked_sand(&self, preload: f64) -> Option<String> {
-        let lacks_density = self.ground.sand_on_clay().is_some_and(|(sand, _)| sand == 0)
-            && self.ground.seabed_density().is_none();
-        let may_pass = |it: &Outcome| it.peak.is_some_and(|peak| peak.load < self.margin * preload);
-        (lacks_density && self.outcomes.iter().any(may_pass)).then(|| {
-            "the leg may pass through the sand, and Hu's check needs its relative density".into()
-        })
+    fn has_unchecked_sand(&self, safe_load: f64) -> bool {
+        let may_pass = |it: &MethodOutcome| it.peak.is_some_and(|peak| peak.load < safe_load);
+        self.declined.iter().any(|(_, why)| why.is(&NO_DENSITY))
+            && self.outcomes.iter().any(may_pass)
     }
 
-    fn warnings(&self, used: &[Layer]) -> Vec<String> {
-        let mut warnings = Vec::from_iter(self.shallowness());
-        let stop = |layer| format!("{}, so the curves stop above it", lacks_strength(layer));
-        warnings.extend(self.unknown.map(stop));
-        let pressure = self.spudcan.preload().map(|preload| preload / self.spudcan.area());
-        if let Some(pressure) = pressure.filter(|&pressure| pressure < LIGHTEST_PRELOAD) {
-            warnings.push(format!("the preload bears only {pressure:.2} kPa; check its unit"));
+    fn add_cautions(&self, assessment: &mut Assessment, spudcan: &Spudcan) {
+        let Some(ground) = &self.seabed.ground else { return };
+        assessment.notes.extend(self.shallowness(ground, spudcan));
+        let stop = |why: &Note| CURVES_STOP.note().with("reason", why.clone());
+        assessment.notes.extend(self.seabed.unknown.as_ref().map(stop));
+        let Some(profile) = &self.seabed.profile else { return };
+        let reach = self.deepest().map(|depth| depth.max(0.0) + COVER * spudcan.diameter());
+        let reach = reach.unwrap_or(ground.depth());
+        let felt = &profile.layers()[..=profile.index_at(reach)];
+        let cone = self.seabed.sounding.as_ref().and_then(|(source, _)| source.cone());
+        assessment.notes.extend(cone.into_iter().flat_map(|cone| cone.seabed_notes()));
+        let gap = cone.and_then(|cone| cautions::gap_in_reach(cone.gaps(), reach));
+        for doubt in cautions::doubts(felt).chain(gap) {
+            assessment.notes.push(doubt.clone());
+            assessment.doubt(doubt);
         }
-        if self.outcomes.iter().any(|outcome| outcome.method.is_frustum()) {
-            let clay = &self.ground.strata[self.ground.strata[0].run_end];
-            let su = clay.su_at(clay.top);
-            if !CALIBRATED_SU.contains(&su) {
-                warnings.push(format!(
-                    "su under the sand is {su:.1} kPa; hu and lee were calibrated on about {} to \
-                     {} kPa, and overpredict on stiff clay",
-                    CALIBRATED_SU.start(),
-                    CALIBRATED_SU.end()
-                ));
-            }
-        }
-        let is_untested = |layer: &&Layer| {
-            let strength =
-                if layer.class() == SoilClass::Sand { Property::Phi } else { Property::Su };
-            layer.get(strength).is_some_and(|value| value.origin != Origin::Measured)
-        };
-        let untested =
-            |layer: &Layer| format!("the strength of the {} was not measured", layer.label());
-        warnings.extend(used.iter().find(is_untested).map(untested));
-        let is_unweighed = |layer: &&Layer| {
-            [Property::UnitWeight, Property::BuoyantUnitWeight]
-                .iter()
-                .all(|&it| layer.given(it).is_none())
-        };
-        let unweighed =
-            |layer: &Layer| format!("the unit weight of the {} was estimated", layer.label());
-        warnings.extend(used.iter().find(is_unweighed).map(unweighed));
-        warnings
+        assessment.notes.extend(cautions::of_soil(profile, felt));
     }
 }

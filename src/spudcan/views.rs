@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::SpudcanCase;
 use super::ground::{Ground, Stratum, Strength};
-use super::methods::PHI_CV;
+use super::settings::PHI_CV;
 use crate::soil::{Layer, SoilClass};
 use crate::{Error, Result, View};
 

@@ -116,7 +116,7 @@ const _: () = {
     {
         use geocapacity::{io, study};
         crosses_threads::<(io::table::Table, io::model::Dataset, io::model::Model)>();
-        crosses_threads::<(io::pile::Schedule, io::spudcan::Findings)>();
+        crosses_threads::<(io::pile::Schedule, spudcan::SiteAssessment)>();
         crosses_threads::<(study::pile::Findings, study::spudcan::Findings)>();
     }
 };

@@ -2,14 +2,19 @@
 
 use std::path::PathBuf;
 
+use geocapacity::Result;
 use geocapacity::io::model::Model;
-use geocapacity::io::soil::read_profiles;
-use geocapacity::io::spudcan::{Findings, Legs};
+use geocapacity::io::soil::read_all_profiles;
+use geocapacity::io::spudcan::Legs;
 use geocapacity::io::table::Table;
+use geocapacity::note::Note;
+use geocapacity::report::spudcan::{self as report, Inputs};
 use geocapacity::report::table::Format;
-use geocapacity::spudcan::{Assessor, Scatter, ShearCoefficient};
-use geocapacity::{Result, report};
+use geocapacity::spudcan::{
+    Assessor, Leg, ShearCoefficient, SiteAssessment, SoilUncertainty, SolverProgress,
+};
 
+use crate::cpt_factor::ConeFactor;
 use crate::output::{self, Output, Units};
 use crate::saving::Report;
 
@@ -21,9 +26,15 @@ use crate::saving::Report;
 pub struct Args {
     /// The Spudcans table (CSV or xlsx), or a flat table with the soil in each row
     spudcans: PathBuf,
-    /// A Layers table (CSV or xlsx) or an AGS4 file
+    /// A Layers table (CSV or xlsx), an AGS4 file, a cone sounding or a folder; may be repeated
     #[arg(long, value_name = "FILE")]
-    layers: Option<PathBuf>,
+    layers: Vec<PathBuf>,
+    /// Load and penetration measured while preloading, which update the forecast
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Add finite-element limit analysis where the ground is clay (about a second a leg)
+    #[arg(long)]
+    limit_analysis: bool,
     /// A model from `fit --kind spudcan`, which adds a learned row
     #[arg(long)]
     model: Option<PathBuf>,
@@ -39,12 +50,14 @@ pub struct Args {
     /// The sand's critical-state friction angle, in degrees
     #[arg(long, value_name = "DEGREES", default_value_t = 31.0)]
     phi_cv: f64,
-    /// Print only one row for each spudcan: its verdict, and why
+    /// Print only one row for each spudcan: its verdict, penetration and plunge, and why
     #[arg(long)]
     summary: bool,
     /// Print the load-penetration curves instead
     #[arg(long, conflicts_with = "summary")]
     curves: bool,
+    #[command(flatten)]
+    cone_factor: ConeFactor,
     #[command(flatten)]
     report: Report,
     #[command(flatten)]
@@ -85,23 +98,24 @@ struct Chance {
 }
 
 impl Chance {
-    fn scatter(&self) -> Option<Scatter> {
+    fn uncertainty(&self, is_needed: bool) -> Option<SoilUncertainty> {
         fn set<T>(
-            scatter: &mut Option<Scatter>,
+            uncertainty: &mut Option<SoilUncertainty>,
             value: Option<T>,
-            setter: fn(Scatter, T) -> Scatter,
+            setter: fn(SoilUncertainty, T) -> SoilUncertainty,
         ) {
-            *scatter = value.map(|value| setter(scatter.unwrap_or_default(), value)).or(*scatter);
+            *uncertainty =
+                value.map(|value| setter(uncertainty.unwrap_or_default(), value)).or(*uncertainty);
         }
-        let mut scatter = self.probability.then(Scatter::new);
-        set(&mut scatter, self.su_cov, Scatter::su);
-        set(&mut scatter, self.phi_cov, Scatter::phi);
-        set(&mut scatter, self.density_cov, Scatter::relative_density);
-        set(&mut scatter, self.thickness_cov, Scatter::thickness);
-        set(&mut scatter, self.weight_cov, Scatter::unit_weight);
-        set(&mut scatter, self.samples, Scatter::samples);
-        set(&mut scatter, self.seed, Scatter::seed);
-        scatter
+        let mut uncertainty = (self.probability || is_needed).then(SoilUncertainty::new);
+        set(&mut uncertainty, self.su_cov, SoilUncertainty::su);
+        set(&mut uncertainty, self.phi_cov, SoilUncertainty::phi);
+        set(&mut uncertainty, self.density_cov, SoilUncertainty::relative_density);
+        set(&mut uncertainty, self.thickness_cov, SoilUncertainty::thickness);
+        set(&mut uncertainty, self.weight_cov, SoilUncertainty::unit_weight);
+        set(&mut uncertainty, self.samples, SoilUncertainty::samples);
+        set(&mut uncertainty, self.seed, SoilUncertainty::seed);
+        uncertainty
     }
 }
 
@@ -114,38 +128,66 @@ fn shear_coefficient(text: &str) -> Result<ShearCoefficient, &'static str> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    args.report.check_path([&args.spudcans].into_iter().chain(&args.layers).chain(&args.model))?;
-    let profiles = args.layers.as_ref().map(read_profiles).transpose()?;
-    let seabed_notes = profiles.as_ref().map_or(&[][..], |profiles| profiles.notes());
-    output::notes(seabed_notes);
-    let legs = Legs::read(&Table::read(&args.spudcans)?, profiles.as_ref(), &[])?;
-    let count = legs.all().len();
-
-    let assessor =
-        Assessor::new().margin(args.margin).shear_coefficient(args.ks).phi_cv(args.phi_cv);
-    let mut findings = Findings::new(legs, assessor)?;
-    if let Some(path) = &args.model {
-        findings = findings.with_learned(&Model::load(path)?, args.level)?;
+    let optional = args.layers.iter().chain(&args.model).chain(&args.record);
+    args.report.check_path([&args.spudcans].into_iter().chain(optional))?;
+    let profiles =
+        (!args.layers.is_empty()).then(|| read_all_profiles(&args.layers)).transpose()?;
+    let profiles = profiles.map(|read| args.cone_factor.apply(read)).transpose()?;
+    let mut read = Legs::read(&Table::read(&args.spudcans)?, profiles.as_ref(), &[])?;
+    if let Some(path) = &args.record {
+        read.add_records(&Table::read(path)?)?;
     }
-    if let Some(scatter) = args.chance.scatter() {
+    let model = args.model.as_ref().map(Model::load).transpose()?;
+    let Legs { legs, notes, .. } = read;
+    let count = legs.len();
+
+    let mut site = assess(legs, &args)?;
+    if let Some(model) = model {
+        site = site.with_learned(|cases| model.estimate_spudcans(cases, args.level))?;
+    }
+    if let Some(uncertainty) = args.chance.uncertainty(args.record.is_some()) {
         let bar = output::progress("probability", count);
-        findings = findings.with_probabilities(scatter, || bar.inc(1))?;
+        site = site.with_uncertainty(uncertainty, || bar.inc(1))?;
     }
     let system = args.units.system;
-    args.report.write(|| report::spudcan::html(&findings, seabed_notes, system))?;
-    output::notes(findings.notes());
-    output::warnings(findings.warnings());
+    args.report.save(|| report::page(&site, &inputs(&args, &notes), system))?;
+    args.output.messages(notes.into_iter().chain(site.notes()), system);
 
     if args.curves {
-        return args.output.print(&findings.curves()?.in_system(system));
+        return args.output.print(&report::curves(&site, system)?);
     }
-    if args.summary {
-        return args.output.print(&findings.summary().in_system(system));
-    }
-    args.output.print(&findings.results().in_system(system))?;
-    if args.output.format == Format::Table {
+    if !args.summary {
+        args.output.print(&report::results(&site, system))?;
+        if args.output.format != Format::Table {
+            return Ok(());
+        }
         output::caption("");
-        args.output.print(&findings.summary().in_system(system))?;
     }
-    Ok(())
+    args.output.print(&report::summary(&site, system))
+}
+
+fn assess(legs: Vec<Leg>, args: &Args) -> Result<SiteAssessment> {
+    let assessor =
+        Assessor::new().margin(args.margin).shear_coefficient(args.ks).phi_cv(args.phi_cv);
+    if !args.limit_analysis {
+        return SiteAssessment::new(legs, assessor);
+    }
+    let bar = output::progress("limit analysis", 0);
+    let shown = bar.clone();
+    let assessor = assessor.with_limit_analysis(move |progress| match progress {
+        SolverProgress::Planned(depths) => shown.inc_length(depths as u64),
+        SolverProgress::Solved => shown.inc(1),
+    });
+    let site = SiteAssessment::new(legs, assessor);
+    bar.finish_and_clear();
+    site
+}
+
+fn inputs(args: &Args, notes: &[Note]) -> Inputs {
+    let named = [("Spudcans", &args.spudcans)].into_iter();
+    let named = (named.chain(args.layers.iter().map(|path| ("Seabed", path))))
+        .chain(args.record.iter().map(|path| ("Record", path)))
+        .chain(args.model.iter().map(|path| ("Model", path)));
+    let files = named.map(|(role, path)| (role.into(), path.display().to_string())).collect();
+    Inputs { files, notes: notes.to_vec() }
 }

@@ -11,13 +11,13 @@ use super::frame::Input;
 use super::summaries::read_summaries;
 use crate::io::pile;
 use crate::io::soil::read_profiles;
-use crate::io::spudcan::{Leg, Legs};
+use crate::io::spudcan::Legs;
 use crate::io::table::{Header, Table};
 use crate::multiview::Auto;
 use crate::pile::learned::{PileSummary, ProfilePhysics, SummaryPhysics};
 use crate::pile::{FeatureSet, Method, PileCase, Settings};
 use crate::spudcan::learned::SpudcanPhysics;
-use crate::spudcan::{self, Assessor, SpudcanCase, SpudcanView};
+use crate::spudcan::{self, Assessor, Leg, SpudcanCase, SpudcanView};
 use crate::units::Dimension;
 use crate::{Error, Result, View};
 
@@ -122,16 +122,14 @@ impl Encoding {
             (Self::Spudcan { view, physics }, layers) => {
                 let profiles = layers.map(read_profiles).transpose()?;
                 let legs = Legs::read(table, profiles.as_ref(), &[target])?;
-                messages.notes.extend(
-                    profiles.iter().flat_map(|read| read.notes()).chain(legs.notes()).cloned(),
-                );
-                let case = |leg: &Leg| {
+                messages.notes.extend(legs.notes.iter().map(ToString::to_string));
+                let case = |(row, leg): (usize, &Leg)| {
                     leg.case
                         .clone()
-                        .map_err(|reason| table.error(Some(leg.row), Some("profile"), reason))
+                        .map_err(|reason| table.error(Some(row), Some("profile"), reason))
                 };
                 Ok(Cases::Spudcans {
-                    cases: legs.all().iter().map(case).collect::<Result<_>>()?,
+                    cases: legs.legs.iter().enumerate().map(case).collect::<Result<_>>()?,
                     view,
                     physics,
                 })
@@ -262,7 +260,7 @@ impl Cases {
                     let peak = |case| Assessor::new().peak_pressure(case, method).ok()?;
                     (method.name(), cases.par_iter().map(peak).collect())
                 };
-                spudcan::Method::ALL.iter().map(peaks).collect()
+                spudcan::Method::CLASSICAL.iter().map(peaks).collect()
             }
         }
     }

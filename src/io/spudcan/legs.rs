@@ -1,151 +1,123 @@
-//! The rows of a Spudcans table or a flat table of tests, as cases.
+//! The rows of a Spudcans table or a flat table of tests, as legs.
 
 use std::collections::HashSet;
 
-use super::flat::{self, Flat};
+use super::flat::{FIELDS, Flat};
 use crate::io::soil::Profiles;
-use crate::io::table::{Quantity, Table, Text};
-use crate::spudcan::{Spudcan, SpudcanCase};
-use crate::units::Dimension;
+use crate::io::table::Table;
+use crate::note::{Note, NoteKind, gathered};
+use crate::spudcan::{Leg, LegReach, LoadReading, PenetrationRecord, Spudcan, SpudcanCase};
+use crate::units::Dimension::{Force, Length, Volume};
 use crate::{Error, Result};
 
-const SHARED_COLUMNS: [&str; 6] = ["id", "site", "preload", "volume", "tip height", "peak"];
+const REPEATED_ID: NoteKind = NoteKind::warning("repeated-leg", "more than one row has this id");
 
-/// One row.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Leg {
-    /// Its `id`, or else its row's number.
-    pub id: String,
-    /// Its position among the table's rows of data, from zero.
-    pub row: usize,
-    /// The name of its profile; `None` in a flat table.
-    pub profile: Option<String>,
-    /// The case, or why the AGS4 hole that it names cannot be used.
-    pub case: Result<SpudcanCase, String>,
-}
+const COLUMNS: [&str; 6] = ["id", "site", "preload", "volume", "tip height", "peak"];
+const REACH: [&str; 3] = ["leg length", "water depth", "air gap"];
 
 /// Every row of one table.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Legs {
-    legs: Vec<Leg>,
-    notes: Vec<String>,
-    pub(crate) files: Vec<(&'static str, String)>,
+    /// One for each row, in order. A row without an `id` is named by its number.
+    pub legs: Vec<Leg>,
+    /// What was met in reading the table, and the profiles that it names.
+    pub notes: Vec<Note>,
 }
 
 impl Legs {
     /// Reads a Spudcans table, whose rows name `profiles`, or without them a flat table, whose rows
-    /// hold their own soil. `other_columns` are those that the caller reads for itself.
-    pub fn read(
-        table: &Table,
-        profiles: Option<&Profiles>,
-        other_columns: &[&str],
-    ) -> Result<Self> {
-        let (ids, fittings) = (table.text("id")?, Fittings::of(table)?);
-        let mut seabeds = Seabeds::of(table, profiles)?;
-        let mut legs = Vec::with_capacity(table.rows());
-        for row in 0..table.rows() {
-            let (profile, case) = match &mut seabeds {
-                Seabeds::Flat(flat) => (None, flat.case(row)),
-                Seabeds::Named { profiles, names, diameter } => {
-                    let (name, spudcan) =
-                        (names.require(row)?, Spudcan::new(diameter.require(row)?));
-                    let case =
-                        profiles.get(name).and_then(|it| SpudcanCase::new(spudcan, it.clone()));
-                    (Some(name.to_owned()), case)
-                }
-            };
-            let case = match case.and_then(|case| fittings.fit(row, case)) {
-                Err(Error::Declined(why)) => Err(why),
-                case => Ok(case.map_err(|error| table.locate_at(row, error))?),
-            };
-            let id =
-                ids.get(row).map_or_else(|| format!("row {}", table.row_number(row)), Into::into);
-            legs.push(Leg { id, row, profile, case });
-        }
+    /// hold their own soil. `others` are the columns that the caller reads for itself.
+    ///
+    /// # Errors
+    /// Names the row and column of a value that is missing or cannot be right.
+    pub fn read(table: &Table, profiles: Option<&Profiles>, others: &[&str]) -> Result<Self> {
+        let (ids, mut notes, mut named) = (table.text("id")?, Vec::new(), Vec::new());
+        let mut known = [&COLUMNS[..], &REACH, others].concat();
+        let mut case: Box<dyn FnMut(usize) -> Result<SpudcanCase>> = match profiles {
+            Some(profiles) => {
+                known.extend(["profile", "diameter"]);
+                let (names, named) = (table.required_text("profile")?, &mut named);
+                let diameter = table.required_quantity("diameter", Length)?;
+                Box::new(move |row| {
+                    let spudcan = Spudcan::new(diameter.require(row)?);
+                    let chosen = profiles.select(names.require(row)?)?;
+                    named.extend(chosen.iter().map(|&(name, _)| name));
+                    SpudcanCase::on_any_of(spudcan, chosen.iter().map(|it| (it.0, it.1.clone())))
+                })
+            }
+            None => {
+                known.extend(FIELDS.iter().flat_map(|(names, _)| *names));
+                let (flat, notes) = (Flat::of(table)?, &mut notes);
+                Box::new(move |row| flat.case(row, notes))
+            }
+        };
+        let leg = |row| {
+            let id = ids.get(row).map_or(format!("row {}", table.row_number(row)), Into::into);
+            match case(row).and_then(|case| fitted(case, table, row)) {
+                Ok(case) => Ok(Leg::new(id, case)),
+                Err(Error::Declined(why)) => Ok(Leg::without_case(id, why)),
+                Err(error) => Err(table.locate_at(row, error)),
+            }
+        };
+        let legs: Vec<Leg> = (0..table.rows()).map(leg).collect::<Result<_>>()?;
+        drop(case);
 
-        let mut notes = table.notes().iter().map(ToString::to_string).collect::<Vec<_>>();
-        let known = [&SHARED_COLUMNS, other_columns, &seabeds.columns()].concat();
-        notes.extend(table.unknown_columns(&known).iter().map(ToString::to_string));
-        if let Seabeds::Flat(flat) = &seabeds {
-            notes.extend(flat.notes());
-        }
+        let mut notes = gathered(notes.into_iter().map(|note| note.about(table.file())));
+        notes.extend(table.notes().iter().cloned().chain(table.unknown_columns(&known)));
+        notes.extend(profiles.into_iter().flat_map(|read| read.notes_on(named.iter().copied())));
         let mut seen = HashSet::new();
         let repeated = legs.iter().filter(|leg| !seen.insert(&leg.id));
-        notes.extend(repeated.map(|leg| format!("{}: more than one row has this id", leg.id)));
-        notes.extend(
-            legs.iter().filter_map(|leg| Some(format!("{}: {}", leg.id, leg.case.as_ref().err()?))),
-        );
-        let mut files = vec![("Spudcans", table.file().to_owned())];
-        files.extend(profiles.map(|profiles| ("Seabed", profiles.file().to_owned())));
-        Ok(Self { legs, notes, files })
+        notes.extend(repeated.map(|leg| REPEATED_ID.note().about(&leg.id)));
+        Ok(Self { legs, notes })
     }
 
-    /// One for each row, in the table's order.
-    pub fn all(&self) -> &[Leg] {
-        &self.legs
-    }
-
-    /// Those that have a case; [`notes`](Self::notes) names the others.
-    pub fn usable(&self) -> impl Iterator<Item = (&Leg, &SpudcanCase)> {
-        self.legs.iter().filter_map(|leg| Some((leg, leg.case.as_ref().ok()?)))
-    }
-
-    /// The table's own notes, its unknown columns, and what was assumed or left out.
-    pub fn notes(&self) -> &[String] {
-        &self.notes
-    }
-}
-
-/// Where the rows get their soil from.
-enum Seabeds<'a> {
-    Named { profiles: &'a Profiles, names: Text<'a>, diameter: Quantity<'a> },
-    Flat(Box<Flat<'a>>),
-}
-
-impl<'a> Seabeds<'a> {
-    fn of(table: &'a Table, profiles: Option<&'a Profiles>) -> Result<Self> {
-        match profiles {
-            Some(profiles) => Ok(Self::Named {
-                profiles,
-                names: table.required_text("profile")?,
-                diameter: table.required_quantity("diameter", Dimension::Length)?,
-            }),
-            None => Ok(Self::Flat(Box::new(Flat::of(table)?))),
+    /// Gives the legs their records, from a table of id, load, and penetration or tip penetration.
+    ///
+    /// # Errors
+    /// Names the row of a value that is missing or cannot be right, or of an id that is no leg's.
+    pub fn add_records(&mut self, table: &Table) -> Result<()> {
+        let (ids, load) = (table.required_text("id")?, table.required_quantity("load", Force)?);
+        let is_tip = table.column("tip penetration")?.is_some();
+        let name = if is_tip { "tip penetration" } else { "penetration" };
+        let depth = table.required_quantity(name, Length)?;
+        let mut readings = vec![Vec::new(); self.legs.len()];
+        for row in 0..table.rows() {
+            let id = ids.require(row)?;
+            let unknown = || table.error(Some(row), Some("id"), format!("no leg is \"{id}\""));
+            let leg = self.legs.iter().position(|leg| leg.id == id).ok_or_else(unknown)?;
+            let tip = self.legs[leg].spudcan().filter(|_| is_tip).map(|it| it.tip_depth(0.0));
+            let reading =
+                LoadReading::new(depth.require(row)? - tip.unwrap_or(0.0), load.require(row)?);
+            readings[leg].push(reading.map_err(|error| table.locate_at(row, error))?);
         }
-    }
-
-    fn columns(&self) -> Vec<&'static str> {
-        match self {
-            Self::Named { .. } => vec!["profile", "diameter"],
-            Self::Flat(_) => flat::columns(),
+        for (leg, readings) in self.legs.iter_mut().zip(readings).filter(|it| !it.1.is_empty()) {
+            leg.record = Some(PenetrationRecord::new(readings).map_err(|it| table.locate(it))?);
         }
+        let unknown = table.unknown_columns(&["id", "load", "penetration", name, "time"]);
+        self.notes.extend(table.notes().iter().cloned().chain(unknown));
+        Ok(())
     }
 }
 
-/// What either kind of table may say of the spudcan besides its diameter.
-struct Fittings<'a> {
-    preload: Quantity<'a>,
-    volume: Quantity<'a>,
-    tip_height: Quantity<'a>,
-}
-
-impl<'a> Fittings<'a> {
-    fn of(table: &'a Table) -> Result<Self> {
-        Ok(Self {
-            preload: table.quantity("preload", Dimension::Force)?,
-            volume: table.quantity("volume", Dimension::Volume)?,
-            tip_height: table.quantity("tip height", Dimension::Length)?,
-        })
-    }
-
-    fn fit(&self, row: usize, case: SpudcanCase) -> Result<SpudcanCase> {
-        let (preload, volume) = (self.preload.get(row)?, self.volume.get(row)?);
-        let tip_height = self.tip_height.get(row)?;
-        case.refitted(|spudcan| {
-            let spudcan = preload.map_or(spudcan, |it| spudcan.with_preload(it));
-            let spudcan = volume.map_or(spudcan, |it| spudcan.with_volume(it));
-            tip_height.map_or(spudcan, |it| spudcan.with_tip_height(it))
-        })
-    }
+/// With what either kind of table may say of the spudcan besides its diameter.
+fn fitted(case: SpudcanCase, table: &Table, row: usize) -> Result<SpudcanCase> {
+    let get = |name, dimension| table.quantity(name, dimension)?.get(row);
+    let (preload, volume) = (get("preload", Force)?, get("volume", Volume)?);
+    let tip_height = get("tip height", Length)?;
+    let need = |name| table.required_quantity(name, Length)?.require(row);
+    let reach = match get("leg length", Length)? {
+        Some(leg_length) => Some(LegReach {
+            leg_length,
+            water_depth: need("water depth")?,
+            air_gap: need("air gap")?,
+        }),
+        None => None,
+    };
+    case.refitted(|spudcan| {
+        let spudcan = preload.map_or(spudcan, |it| spudcan.with_preload(it));
+        let spudcan = volume.map_or(spudcan, |it| spudcan.with_volume(it));
+        let spudcan = reach.map_or(spudcan, |it| spudcan.with_reach(it));
+        tip_height.map_or(spudcan, |it| spudcan.with_tip_height(it))
+    })
 }

@@ -2,16 +2,68 @@
 
 use std::ops::RangeInclusive;
 
-use super::Method;
-use crate::spudcan::curve::Resistance;
-use crate::spudcan::ground::{Ground, Strength};
-use crate::spudcan::{Mechanism, Spudcan};
-use crate::{Error, Result};
+use crate::note::{Detail, Note, NoteKind};
+use crate::spudcan::clay::confined_strength;
+use crate::spudcan::footing::Footing;
+use crate::spudcan::method::{Bearing, Mechanism, Resistance};
+
+const BURIED_SAND: NoteKind = NoteKind::info("buried-sand", "the sand is not at the seabed");
+const SAND_OUT_OF_RANGE: NoteKind = NoteKind::info(
+    "sand-thickness-out-of-range",
+    "Hs/D is {ratio}, outside the range of {least} to {most}",
+);
+const THIN_CLAY: NoteKind =
+    NoteKind::info("thin-clay", "less than half a diameter of clay lies under the sand");
+pub(in crate::spudcan) const NO_DENSITY: NoteKind =
+    NoteKind::caution("no-relative-density", "the sand has no relative density");
+const NO_DILATANCY: NoteKind =
+    NoteKind::caution("no-dilatancy", "the sand's dilatancy does not converge");
+const UNCALIBRATED: NoteKind = NoteKind::caution(
+    "uncalibrated-su",
+    "su under the sand is {su}; hu and lee were calibrated on about {least} to {most}, and \
+     overpredict on stiff clay",
+);
 
 /// The clay strengths in the tests behind Hu's model, kPa.
-pub(in crate::spudcan) const CALIBRATED_SU: RangeInclusive<f64> = 7.0..=26.0;
+const CALIBRATED_SU: RangeInclusive<f64> = 7.0..=26.0;
 /// Bolton's Q for silica sand: the logarithm of the grains' crushing strength in kPa.
 const Q: f64 = 10.0;
+/// `phi - phi_cv` for each unit of Bolton's dilatancy index, degrees.
+const PHI_PER_INDEX: f64 = 2.65;
+/// Bolton's `(phi - phi_cv) / psi`.
+const DILATION_SHARE: f64 = 0.8;
+/// Houlsby and Martin's `Nc0 = 6.34 + 0.56 k D / su`.
+const NC0: f64 = 6.34;
+const NC0_PER_GRADIENT: f64 = 0.56;
+/// Below the sand, Hu's `Nc = 11 Hs/D + 10.5`, with a plug 0.9 Hs high.
+const PLUG_NC_PER_THICKNESS: f64 = 11.0;
+const PLUG_NC: f64 = 10.5;
+const PLUG_HEIGHT: f64 = 0.9;
+/// A steeper rise in su is a stronger bed and not a gradient, kPa/m.
+const STEEPEST_GRADIENT: f64 = 5.0;
+
+/// What differs between the two papers.
+#[derive(Debug, Clone)]
+pub(super) struct Calibration {
+    /// Of Hs/D.
+    range: RangeInclusive<f64>,
+    /// DF, from Hs/D.
+    distribution_factor: fn(f64) -> f64,
+    /// The share of the sand that is under the spudcan at the peak.
+    share: f64,
+}
+
+pub(super) const HU: Calibration = Calibration {
+    range: 0.16..=1.0,
+    distribution_factor: |thickness| 0.642 * thickness.powf(-0.576),
+    share: 0.88,
+};
+
+pub(super) const LEE: Calibration = Calibration {
+    range: 0.0..=0.9,
+    distribution_factor: |thickness| 1.333 - 0.889 * thickness,
+    share: 1.0,
+};
 
 /// The inputs of the closed form, under the papers' names.
 #[derive(Debug, Clone, Copy)]
@@ -32,8 +84,8 @@ struct Inputs {
 impl Inputs {
     /// `tan(phi*)` and `tan(psi)` at Bolton's dilatancy index `ir`.
     fn tangents(&self, ir: f64) -> (f64, f64) {
-        let phi = self.phi_cv + 2.65 * ir;
-        let (sin_psi, cos_psi) = ((phi - self.phi_cv) / 0.8).to_radians().sin_cos();
+        let phi = self.phi_cv + PHI_PER_INDEX * ir;
+        let (sin_psi, cos_psi) = ((phi - self.phi_cv) / DILATION_SHARE).to_radians().sin_cos();
         let sin_phi = phi.to_radians().sin();
         (sin_phi * cos_psi / (1.0 - sin_phi * sin_psi), sin_psi / cos_psi)
     }
@@ -41,7 +93,7 @@ impl Inputs {
     /// `Nc0 su`: the clay's net capacity under the frustum.
     fn clay_capacity(&self, tan_psi: f64) -> f64 {
         let base = self.diameter + 2.0 * self.share * self.hs * tan_psi;
-        (6.34 * self.su + 0.56 * self.k * base).max(0.0)
+        NC0 * self.su + NC0_PER_GRADIENT * self.k * base
     }
 
     /// The closed form. E grows without bound as psi goes to zero, so it is carried as
@@ -60,7 +112,7 @@ impl Inputs {
     }
 
     /// The dilatancy index under the peak pressure, which itself depends on the index.
-    fn dilatancy(&self) -> Result<f64> {
+    fn dilatancy(&self) -> Result<f64, Note> {
         let mut ir = 1.0;
         for _ in 0..200 {
             let next = (self.relative_density * (Q - self.pressure(ir).ln()) - 1.0).clamp(0.0, 4.0);
@@ -69,119 +121,141 @@ impl Inputs {
             }
             ir = next;
         }
-        Err(Error::Declined("the sand's dilatancy does not converge".into()))
+        Err(NO_DILATANCY.note())
     }
 }
 
-/// Hu's or Lee's method, applied to one spudcan.
-#[derive(Debug)]
-pub(in crate::spudcan) struct Frustum<'a> {
-    ground: &'a Ground,
+/// Hu's or Lee's method, applied to one footing.
+pub(super) struct Frustum<'a> {
+    footing: &'a Footing<'a>,
     inputs: Inputs,
-    area: f64,
-    /// The position of the clay stratum under the sand.
-    clay: usize,
+    /// Where the clay under the sand ends, m.
+    clay_bottom: f64,
     ir: f64,
     /// kPa.
-    pub(in crate::spudcan) peak_pressure: f64,
+    peak: f64,
 }
 
 impl<'a> Frustum<'a> {
-    /// Declines a case outside the method's range.
-    pub(in crate::spudcan) fn new(
-        ground: &'a Ground,
-        spudcan: &Spudcan,
-        method: Method,
-        phi_cv: f64,
-    ) -> Result<Self> {
-        let decline = |why: String| Err(Error::Declined(why));
-        let Some((0, clay)) = ground.sand_on_clay() else {
-            return decline("the sand is not at the seabed".into());
+    /// For ground in which sand lies on clay.
+    pub(super) fn new(footing: &'a Footing, calibration: Calibration) -> Result<Self, Note> {
+        let (ground, diameter) = (&footing.ground, footing.diameter());
+        let (clay, deeper) = match &ground.bodies[..] {
+            [sand, clay, deeper @ ..] if sand.is_sand => (clay, deeper),
+            _ => return Err(BURIED_SAND.note()),
         };
-        let (stratum, diameter) = (&ground.strata[clay], spudcan.diameter());
-        let (hs, ratio) = (stratum.top, stratum.top / diameter);
-        let (least, most, df, share) = match method {
-            Method::Lee => (0.0, 0.9, 1.333 - 0.889 * ratio, 1.0),
-            _ => (0.16, 1.0, 0.642 * ratio.powf(-0.576), 0.88),
-        };
-        if !(least - 1e-9..=most + 1e-9).contains(&ratio) {
-            return decline(format!("Hs/D is {ratio:.3}, outside the range of {least} to {most}"));
+        let Calibration { range, distribution_factor, share } = calibration;
+        let (hs, ratio) = (clay.top, clay.top / diameter);
+        if !(range.start() - 1e-9..=range.end() + 1e-9).contains(&ratio) {
+            let note = SAND_OUT_OF_RANGE.note().with("ratio", Detail::Number(ratio));
+            let note = note.with("least", Detail::Number(*range.start()));
+            return Err(note.with("most", Detail::Number(*range.end())));
         }
-        let window = (ground.run_bottom(clay) - hs).min(diameter / 2.0);
-        if window < diameter / 2.0 && stratum.run_end < ground.strata.len() {
-            return decline("less than half a diameter of clay lies under the sand".into());
+        let window = (clay.bottom - hs).min(diameter / 2.0);
+        if window < diameter / 2.0 && !deeper.is_empty() {
+            return Err(THIN_CLAY.note());
         }
-        let (Some(relative_density), Strength::Clay { su, gradient }) =
-            (ground.seabed_density(), stratum.strength)
-        else {
-            return decline("the sand has no relative density".into());
-        };
-        // Weaker clay just below lowers the gradient; stronger clay earns nothing.
-        let k = gradient.min(2.0 * (ground.su_through(clay, hs, window) - su) / window);
-        let gamma_s = ground.weight(0.0, hs);
+        let relative_density = ground.seabed_density().ok_or_else(|| NO_DENSITY.note())?;
+        let (su, k) = strength_line(footing, hs, window);
+        let (gamma_s, phi_cv) = (ground.weight(0.0, hs), footing.settings.phi_cv);
+        let df = distribution_factor(ratio);
         let inputs = Inputs { diameter, hs, su, k, gamma_s, relative_density, phi_cv, df, share };
         let ir = inputs.dilatancy()?;
-        Ok(Self {
-            ground,
-            inputs,
-            area: spudcan.area(),
-            clay,
-            ir,
-            peak_pressure: inputs.pressure(ir),
-        })
+        Ok(Self { footing, inputs, clay_bottom: clay.bottom, ir, peak: inputs.pressure(ir) })
     }
 
-    /// m.
-    pub(in crate::spudcan) fn peak_depth(&self) -> f64 {
+    fn depth_of_peak(&self) -> f64 {
         (1.0 - self.inputs.share) * self.inputs.hs
     }
 
-    /// The intermediate values, for a checker.
-    pub(in crate::spudcan) fn working(&self) -> Vec<(&'static str, f64)> {
-        let Inputs { hs, diameter, df, su, phi_cv, .. } = self.inputs;
-        let (tan_phi_star, tan_psi) = self.inputs.tangents(self.ir);
-        vec![
-            ("Hs/D", hs / diameter),
-            ("IR", self.ir),
-            ("phi [deg]", phi_cv + 2.65 * self.ir),
-            ("psi [deg]", tan_psi.atan().to_degrees()),
-            ("tan phi*", tan_phi_star),
-            ("DF", df),
-            ("E", 2.0 * (1.0 + df * (tan_phi_star / tan_psi - 1.0))),
-            ("Nc0", self.inputs.clay_capacity(tan_psi) / su),
-        ]
-    }
-
-    /// Below the sand, with a plug of it trapped: `q = Nc su + 0.9 Hs gamma_c`. Hu fitted this to
-    /// measured resistances, so it already allows for backflow.
-    fn with_plug(&self, stratum: usize, depth: f64) -> f64 {
-        let Inputs { hs, diameter, .. } = self.inputs;
-        let gamma_c = self.ground.weight(hs, hs);
-        (11.0 * hs / diameter + 10.5) * self.ground.strata[stratum].su_at(depth)
-            + 0.9 * hs * gamma_c
+    /// Below the sand, with a plug of it trapped: `q = Nc su + 0.9 Hs gamma_c`, with su the mean
+    /// over half a diameter around the footing.
+    fn with_plug(&self, depth: f64) -> f64 {
+        let Inputs { hs, diameter, su: interface, .. } = self.inputs;
+        let (reach, ground) = (diameter / 4.0, &self.footing.ground);
+        let mean_around = |depth: f64| {
+            let reach = reach.min(self.clay_bottom - depth).max(reach / 4.0);
+            ground.su.mean((depth - reach).max(hs), (depth + reach).min(self.clay_bottom))
+        };
+        let su = match (depth - hs) / reach {
+            share if share < 1.0 && hs + reach < self.clay_bottom => {
+                interface + share * (mean_around(hs + reach) - interface)
+            }
+            _ => mean_around(depth),
+        };
+        let gamma_c = ground.weight(hs, (hs + reach).min(self.clay_bottom));
+        (PLUG_NC_PER_THICKNESS * hs / diameter + PLUG_NC) * su + PLUG_HEIGHT * hs * gamma_c
     }
 }
 
+/// su at the top of the clay and its gradient k, from the means over the two halves of `window`
+/// below it. Weaker clay lower down takes su down to the mean, and a stronger bed earns little.
+fn strength_line(footing: &Footing, top: f64, window: f64) -> (f64, f64) {
+    let (su, half) = (footing.su(), window / 2.0);
+    let (upper, lower) = (su.mean(top, top + half), su.mean(top + half, top + window));
+    let k = ((lower - upper) / half).clamp(0.0, STEEPEST_GRADIENT.min(2.0 * upper / half));
+    let at_top = (upper - k * half / 2.0).min((upper + lower) / 2.0);
+    (at_top.min(confined_strength(|share| su.mean(top, top + 2.0 * share * window))), k)
+}
+
 impl Resistance for Frustum<'_> {
-    fn spans(&self) -> Vec<(f64, f64)> {
-        let clays = &self.ground.strata[self.clay..self.ground.strata[self.clay].run_end];
-        let in_sand = [(0.0, self.peak_depth()), (self.peak_depth(), self.inputs.hs)];
-        in_sand.into_iter().chain(clays.iter().map(|clay| (clay.top, clay.bottom))).collect()
+    /// The papers give the peak and the resistance in the clay. A straight line joins them, and
+    /// above the peak the load grows with the area in contact, or for a flat base with depth.
+    fn at(&self, depth: f64) -> Bearing {
+        let (peak_depth, hs) = (self.depth_of_peak(), self.inputs.hs);
+        if depth >= hs {
+            return Bearing::new(self.with_plug(depth), Mechanism::SandPlug);
+        }
+        let spudcan = &self.footing.spudcan;
+        let pressure = if depth < peak_depth {
+            let share = spudcan.tip_depth(depth) / spudcan.tip_depth(peak_depth);
+            self.peak * if spudcan.tip_depth(0.0) > 0.0 { share * share } else { share }
+        } else {
+            let share = (depth - peak_depth) / (hs - peak_depth);
+            self.peak + share * (self.with_plug(hs) - self.peak)
+        };
+        Bearing::new(pressure, Mechanism::SandFrustum)
     }
 
-    /// Straight lines join the seabed, the peak and the top of the clay.
-    fn at(&self, span: usize, depth: f64) -> (f64, Mechanism) {
-        let (peak, peak_depth, hs) = (self.peak_pressure, self.peak_depth(), self.inputs.hs);
-        let (pressure, mechanism) = match span {
-            0 if depth < peak_depth => (peak * depth / peak_depth, Mechanism::SandFrustum),
-            0 => (peak, Mechanism::SandFrustum),
-            1 => {
-                let share = (depth - peak_depth) / (hs - peak_depth);
-                (peak + share * (self.with_plug(self.clay, hs) - peak), Mechanism::SandFrustum)
-            }
-            _ => (self.with_plug(self.clay + span - 2, depth), Mechanism::SandPlug),
-        };
-        (pressure * self.area, mechanism)
+    fn deepest(&self) -> f64 {
+        self.clay_bottom
+    }
+
+    /// Hu fitted the model to measured resistances.
+    fn gives_leg_load(&self) -> bool {
+        true
+    }
+
+    fn peak_depth(&self) -> Option<f64> {
+        Some(self.depth_of_peak())
+    }
+
+    fn working(&self, _depth: f64) -> Vec<(&'static str, Detail)> {
+        let Inputs { hs, diameter, df, su, phi_cv, .. } = self.inputs;
+        let (tan_phi_star, tan_psi) = self.inputs.tangents(self.ir);
+        let mut values = vec![
+            ("Hs/D", Detail::Number(hs / diameter)),
+            ("su", Detail::Pressure(su)),
+            ("IR", Detail::Number(self.ir)),
+            ("φ", Detail::Angle(phi_cv + PHI_PER_INDEX * self.ir)),
+            ("ψ", Detail::Angle(tan_psi.atan().to_degrees())),
+            ("tan φ*", Detail::Number(tan_phi_star)),
+            ("DF", Detail::Number(df)),
+            ("E", Detail::Number(2.0 * (1.0 + df * (tan_phi_star / tan_psi - 1.0)))),
+            ("Nc0", Detail::Number(self.inputs.clay_capacity(tan_psi) / su)),
+        ];
+        // E has no value in sand that does not dilate.
+        values.retain(|(_, value)| value.number().is_some_and(f64::is_finite));
+        values
+    }
+
+    fn notes(&self) -> Vec<Note> {
+        if CALIBRATED_SU.contains(&self.inputs.su) {
+            return Vec::new();
+        }
+        let note = UNCALIBRATED.note().with("su", Detail::Pressure(self.inputs.su));
+        let note = note.with("least", Detail::Pressure(*CALIBRATED_SU.start()));
+        vec![note.with("most", Detail::Pressure(*CALIBRATED_SU.end()))]
     }
 }
 

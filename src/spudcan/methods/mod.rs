@@ -1,20 +1,25 @@
-//! The methods, each of which gives the leg load at any depth.
+//! The built-in methods.
 
-mod backflow;
-mod bearing;
+mod analysed;
+mod code;
 mod frustum;
-mod layered;
 
 use std::fmt;
 
-pub(super) use frustum::{CALIBRATED_SU, Frustum};
-pub(super) use layered::Layered;
+pub use analysed::SolverProgress;
+pub(super) use analysed::WatchedLimitAnalysis;
+use code::{CodeMethod, SandOnClay};
+pub(super) use frustum::NO_DENSITY;
+use frustum::{Frustum, HU, LEE};
 use serde::{Deserialize, Serialize};
 
-/// The critical-state friction angle of silica sand in Hu's model, degrees.
-pub(super) const PHI_CV: f64 = 31.0;
+use super::footing::Footing;
+use super::method::{Resistance, SpudcanMethod};
+use crate::note::{Note, NoteKind};
 
-/// A way to find a spudcan's resistance. None is claimed to comply with a standard:
+const NO_SAND_ON_CLAY: NoteKind = NoteKind::info("no-sand-on-clay", "no sand lies on clay");
+
+/// A built-in way to find a spudcan's resistance. None is claimed to comply with a standard:
 /// `docs/spudcan-methods.md` gives the equations and what each was checked against.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -34,13 +39,20 @@ pub enum Method {
     /// Lee et al. (2013): sand at the seabed on clay, with Hs/D <= 0.9. No independent source was
     /// found to check it against.
     Lee,
-    /// Any number of layers, worked up from the deepest, with squeezing, strong clay on weak,
-    /// punching shear in sand, and backflow. The equations agree with open accounts of ISO
-    /// 19905-1; the iteration for the depth of backflow has no independent check.
+    /// Any stack of clay and sand: the standards' bearing, squeezing and punching in clay, in a form
+    /// that depends on su(z) alone, with punching shear in sand.
     Layered,
+    /// Clay: finite-element [limit analysis](super::limit_analysis). A curve takes about a second.
+    LimitAnalysis,
 }
 
 impl Method {
+    /// The methods that are formulas.
+    pub const CLASSICAL: &[Self] = Self::ALL.split_at(6).0;
+
+    /// Those that an [`Assessor`](super::Assessor) always runs.
+    pub const DEFAULT: &[Self] = Self::ALL.split_at(6).0;
+
     /// Every method.
     pub const ALL: &[Self] = &[
         Self::LoadSpread3,
@@ -49,6 +61,7 @@ impl Method {
         Self::Hu,
         Self::Lee,
         Self::Layered,
+        Self::LimitAnalysis,
     ];
 
     /// Its name in results.
@@ -60,40 +73,45 @@ impl Method {
             Self::Hu => "hu",
             Self::Lee => "lee",
             Self::Layered => "layered",
+            Self::LimitAnalysis => "limit-analysis",
         }
     }
+}
 
-    /// Hu's and Lee's methods, whose curves stop at any deeper sand.
-    pub(crate) fn is_frustum(self) -> bool {
-        matches!(self, Self::Hu | Self::Lee)
+impl SpudcanMethod for Method {
+    fn name(&self) -> &'static str {
+        Method::name(*self)
+    }
+
+    fn resistance<'a>(&self, footing: &'a Footing) -> Result<Box<dyn Resistance + 'a>, Note> {
+        let sand_on_clay = || match footing.ground.sand_on_clay() {
+            Some(_) => Ok(footing),
+            None => Err(NO_SAND_ON_CLAY.note()),
+        };
+        Ok(match self {
+            Self::LoadSpread3 => {
+                Box::new(CodeMethod::new(sand_on_clay()?, SandOnClay::LoadSpread(3.0)))
+            }
+            Self::LoadSpread5 => {
+                Box::new(CodeMethod::new(sand_on_clay()?, SandOnClay::LoadSpread(5.0)))
+            }
+            Self::PunchingShear => {
+                Box::new(CodeMethod::new(sand_on_clay()?, SandOnClay::PunchingShear))
+            }
+            Self::Hu => Box::new(Frustum::new(sand_on_clay()?, HU)?),
+            Self::Lee => Box::new(Frustum::new(sand_on_clay()?, LEE)?),
+            Self::Layered => Box::new(CodeMethod::new(footing, SandOnClay::PunchingShear)),
+            Self::LimitAnalysis => Box::new(analysed::by_limit_analysis(footing, &|_| {})?),
+        })
+    }
+
+    fn is_slow(&self) -> bool {
+        *self == Self::LimitAnalysis
     }
 }
 
 impl fmt::Display for Method {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.name())
-    }
-}
-
-/// Where punching shear takes `Ks tan(phi)` from.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
-#[non_exhaustive]
-pub enum ShearCoefficient {
-    /// SNAME 5-5A: `3 su / (gamma D)`.
-    #[default]
-    Sname,
-    /// InSafeJIP: `2.5 (su / (gamma D))^0.6`.
-    InSafeJip,
-    /// `Ks` itself, as read from the chart in ISO 19905-1. It multiplies the sand's `tan(phi)`.
-    Ks(f64),
-}
-
-impl fmt::Display for ShearCoefficient {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Sname => formatter.write_str("SNAME"),
-            Self::InSafeJip => formatter.write_str("InSafeJIP"),
-            Self::Ks(ks) => write!(formatter, "Ks = {ks}"),
-        }
+        formatter.pad(Method::name(*self))
     }
 }

@@ -87,11 +87,13 @@ impl Tests {
             == Some(Dimension::Force);
         let peak =
             table.quantity("peak", if is_load { Dimension::Force } else { Dimension::Pressure })?;
-        let (file, notes) = (Some(table.file().to_owned()), legs.notes().to_vec());
+        let (file, notes) =
+            (Some(table.file().to_owned()), legs.notes.iter().map(ToString::to_string).collect());
         let mut tests = Self { ids: Vec::new(), cases: Vec::new(), peaks: Vec::new(), file, notes };
-        for (leg, case) in legs.usable() {
-            let refuse = |cause: &str| table.error(Some(leg.row), Some("peak"), cause);
-            let Some(value) = peak.get(leg.row)? else {
+        for (row, leg) in legs.legs.iter().enumerate() {
+            let Ok(case) = &leg.case else { continue };
+            let refuse = |cause: &str| table.error(Some(row), Some("peak"), cause);
+            let Some(value) = peak.get(row)? else {
                 tests.notes.push(format!("{}: has no peak, and was left out", leg.id));
                 continue;
             };
@@ -100,7 +102,7 @@ impl Tests {
             if !(0.1..=1e5).contains(&pressure) {
                 return Err(refuse("must lie between 0.1 kPa and 100 MPa"));
             }
-            let other_kind = |_| table.error(Some(leg.row), None, "is a test of the other kind");
+            let other_kind = |_| table.error(Some(row), None, "is a test of the other kind");
             view.encode(std::slice::from_ref(case)).map_err(other_kind)?;
             tests.ids.push(leg.id.clone());
             tests.cases.push(case.clone());

@@ -1,33 +1,38 @@
-//! The chance of punch-through, from the scatter of the soil's values.
+//! How far the real soil may be from the log, and seabeds drawn to suit.
 
 use rand::Rng;
 use rand_distr::StandardNormal;
-use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::ground::{Ground, Slab, Strength};
-use super::{Assessor, Method, SpudcanCase};
+use crate::Result;
 use crate::error::require_within;
 use crate::random::{Generator, generator};
-use crate::{Error, Result};
 
-/// Neighbouring clays whose strengths differ by less than this ratio vary together.
-const SAME_CLAY: f64 = 1.25;
+/// Neighbouring clays vary together if their strengths differ by less than this ratio...
+const SAME_CLAY_RATIO: f64 = 1.25;
+/// ...or by less than this, kPa.
+const SAME_CLAY_DIFFERENCE: f64 = 2.0;
+/// A fine log is first merged into beds of about this many diameters.
+const BED_THICKNESS: f64 = 0.1;
+/// No sand has a greater friction angle, degrees.
+const GREATEST_PHI: f64 = 55.0;
 
 /// Coefficients of variation of the soil's values. Each value is log-normal about the one given.
 ///
 /// The defaults are round figures for a first look, not properties of any site.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Scatter {
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct SoilUncertainty {
     su: f64,
     phi: f64,
     relative_density: f64,
     thickness: f64,
     unit_weight: f64,
-    samples: usize,
-    seed: u64,
+    pub(super) samples: usize,
+    pub(super) seed: u64,
 }
 
-impl Default for Scatter {
+impl Default for SoilUncertainty {
     fn default() -> Self {
         Self {
             su: 0.2,
@@ -41,7 +46,7 @@ impl Default for Scatter {
     }
 }
 
-impl Scatter {
+impl SoilUncertainty {
     /// The defaults.
     pub fn new() -> Self {
         Self::default()
@@ -99,16 +104,22 @@ impl Scatter {
         ]
     }
 
-    fn check(&self) -> Result<()> {
+    pub(super) fn check(&self) -> Result<()> {
         require_within("samples", self.samples as f64, 1.0..=1e6, "")?;
         self.named().into_iter().try_for_each(|(name, variation)| {
             require_within(&format!("coefficient of variation of {name}"), variation, 0.0..=1.0, "")
         })
     }
 
-    /// One seabed. The layers of one soil share their factors: on their own, thin layers would
-    /// average out, and make drops where there are none.
-    fn draw(&self, ground: &Ground, random: &mut Generator) -> Ground {
+    /// The ground to draw about, for a spudcan of `diameter`.
+    pub(super) fn mean_ground(ground: &Ground, diameter: f64) -> Ground {
+        ground.coarsened(BED_THICKNESS * diameter)
+    }
+
+    /// The seabed numbered `sample`. The layers of one soil share their factors: on their own, thin
+    /// layers would average out, and make drops where there are none.
+    pub(super) fn draw(&self, ground: &Ground, sample: usize) -> Ground {
+        let random = &mut generator(self.seed, sample as u64);
         let mut slabs = ground.slabs.clone();
         let mut soils = slabs.chunk_by_mut(is_same_soil).peekable();
         while let Some(soil) = soils.next() {
@@ -124,7 +135,9 @@ impl Scatter {
                         su: su * su_factor,
                         gradient: gradient * su_factor / stretch,
                     },
-                    Strength::Sand { phi } => Strength::Sand { phi: (phi * phi_factor).min(55.0) },
+                    Strength::Sand { phi } => {
+                        Strength::Sand { phi: (phi * phi_factor).min(GREATEST_PHI) }
+                    }
                 };
             }
         }
@@ -132,7 +145,7 @@ impl Scatter {
     }
 }
 
-impl std::fmt::Display for Scatter {
+impl std::fmt::Display for SoilUncertainty {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let variations = self.named().map(|(name, variation)| format!("{name} {variation}"));
         let (samples, seed, variations) = (self.samples, self.seed, variations.join(", "));
@@ -153,31 +166,10 @@ fn is_same_soil(above: &Slab, below: &Slab) -> bool {
     match (above.strength, below.strength) {
         (Strength::Clay { su, gradient }, Strength::Clay { su: lower, .. }) => {
             let upper = su + gradient * above.thickness;
-            upper.max(lower) <= SAME_CLAY * upper.min(lower)
+            let least = upper.min(lower);
+            upper.max(lower) <= (SAME_CLAY_RATIO * least).max(least + SAME_CLAY_DIFFERENCE)
         }
         (Strength::Sand { .. }, Strength::Sand { .. }) => true,
         _ => false,
-    }
-}
-
-impl Assessor {
-    /// The share of seabeds drawn from `scatter` on which some method predicts punch-through;
-    /// `None` without a preload or a method. The error of the methods themselves is not in it.
-    pub fn probability(&self, case: &SpudcanCase, scatter: &Scatter) -> Result<Option<f64>> {
-        scatter.check()?;
-        let (ground, spudcan) = match self.prepare(case) {
-            Err(Error::Declined(_)) => return Ok(None),
-            prepared => prepared?,
-        };
-        let Some(preload) = spudcan.preload() else { return Ok(None) };
-        let punches_through = |&sample: &usize| {
-            let ground = scatter.draw(&ground, &mut generator(scatter.seed, sample as u64));
-            // The quickest come first, and the layered method stands for punching shear.
-            let methods = Method::ALL.iter().rev().filter(|&&it| it != Method::PunchingShear);
-            let outcomes = methods.filter_map(|&it| self.outcome(&ground, spudcan, it).ok());
-            outcomes.filter_map(|outcome| outcome.ratio(preload)).any(|ratio| ratio < 1.0)
-        };
-        let count = (0..scatter.samples).into_par_iter().filter(punches_through).count();
-        Ok(Some(count as f64 / scatter.samples as f64))
     }
 }

@@ -1,0 +1,113 @@
+//! Limit analysis and its surrogate, as methods. Both give a pressure at a list of depths in clay.
+
+use std::fmt;
+
+use super::code::in_clay;
+use crate::note::{Detail, Note, NoteKind};
+use crate::spudcan::clay::ClayBearing;
+use crate::spudcan::footing::Footing;
+use crate::spudcan::limit_analysis::{LimitAnalysis, curve_depths};
+use crate::spudcan::method::{Bearing, Resistance, SpudcanMethod};
+
+const SAND_IN_REACH: NoteKind = NoteKind::info(
+    "sand-in-reach",
+    "it is for clay, and sand lies within a diameter of the seabed",
+);
+const UNSOLVED: NoteKind = NoteKind::warning("limit-analysis-failed", "{cause}");
+
+/// A curve for clay stops this many diameters above the first sand.
+const SAND_REACH: f64 = 1.0;
+
+/// How a limit analysis is getting on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SolverProgress {
+    /// This many more depths are to be solved.
+    Planned(usize),
+    /// One has been.
+    Solved,
+}
+
+/// Limit analysis that tells someone how it is getting on.
+pub(in crate::spudcan) struct WatchedLimitAnalysis {
+    pub(in crate::spudcan) name: &'static str,
+    pub(in crate::spudcan) progress: Box<dyn Fn(SolverProgress) + Send + Sync>,
+}
+
+impl fmt::Debug for WatchedLimitAnalysis {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name)
+    }
+}
+
+impl SpudcanMethod for WatchedLimitAnalysis {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn resistance<'a>(&self, footing: &'a Footing) -> Result<Box<dyn Resistance + 'a>, Note> {
+        Ok(Box::new(by_limit_analysis(footing, &self.progress)?))
+    }
+
+    fn is_slow(&self) -> bool {
+        true
+    }
+}
+
+/// Net pressures at some depths, joined by straight lines.
+pub(super) struct Tabulated<'a> {
+    /// The formula, which names the mechanism.
+    clay: &'a ClayBearing,
+    /// Depths and pressures, from the seabed down.
+    points: Vec<(f64, f64)>,
+    notes: Vec<Note>,
+}
+
+pub(super) fn by_limit_analysis<'a>(
+    footing: &'a Footing,
+    progress: &(dyn Fn(SolverProgress) + Sync),
+) -> Result<Tabulated<'a>, Note> {
+    let (clay, diameter) = (footing.clay(), footing.diameter());
+    let depths = curve_depths(clay.su(), diameter, deepest_in_clay(footing)?);
+    progress(SolverProgress::Planned(depths.len()));
+    let collapses = LimitAnalysis::new()
+        .curve(clay.su(), diameter, &depths, || progress(SolverProgress::Solved))
+        .map_err(|error| UNSOLVED.note().with("cause", error.to_string()))?;
+    let points = depths.into_iter().zip(collapses.iter().map(|it| it.net_pressure)).collect();
+    Ok(Tabulated { clay, points, notes: Vec::new() })
+}
+
+/// The deepest that is wanted, with no sand in reach.
+fn deepest_in_clay(footing: &Footing) -> Result<f64, Note> {
+    let wanted = footing.depths().last().copied().unwrap_or(0.0);
+    match footing.sand_depth().map(|sand| sand - SAND_REACH * footing.diameter()) {
+        Some(clear) if clear < 0.0 => Err(SAND_IN_REACH.note()),
+        clear => Ok(clear.map_or(wanted, |clear| clear.min(wanted))),
+    }
+}
+
+impl Resistance for Tabulated<'_> {
+    fn at(&self, depth: f64) -> Bearing {
+        let below = self.points.partition_point(|&(known, _)| known <= depth).max(1);
+        let (top, upper) = self.points[below - 1];
+        let pressure = self.points.get(below).map_or(upper, |&(bottom, lower)| {
+            upper + (lower - upper) * (depth - top) / (bottom - top)
+        });
+        Bearing::new(pressure, in_clay(self.clay, depth).mechanism)
+    }
+
+    fn deepest(&self) -> f64 {
+        self.points[self.points.len() - 1].0
+    }
+
+    fn working(&self, depth: f64) -> Vec<(&'static str, Detail)> {
+        vec![
+            ("d", Detail::Length(depth)),
+            ("net q", Detail::Pressure(self.at(depth).net_pressure)),
+            ("net q by layered", Detail::Pressure(self.clay.at(depth).net)),
+        ]
+    }
+
+    fn notes(&self) -> Vec<Note> {
+        self.notes.clone()
+    }
+}
