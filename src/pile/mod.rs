@@ -35,6 +35,7 @@ mod methods;
 mod section;
 mod segment;
 mod settings;
+mod settlement;
 mod trace;
 
 pub use calculator::CapacityCalculator;
@@ -46,10 +47,11 @@ pub use design::{
     Unchecked,
 };
 pub use features::FeatureSet;
-pub use load_test::{Davisson, LoadTest, Reading};
+pub use load_test::{Davisson, Extrapolation, HeadReading, LoadTest, mean_settlements};
 pub use method::{Basis, Direction, PileMethod, Plugging, Prepared, Springs, UnitResistance};
 pub use methods::Method;
 pub use section::{Material, Pile, PileType, Shape};
 pub use segment::{Point, Segment};
 pub use settings::{Consolidation, Settings};
+pub use settlement::LoadSettlement;
 pub use trace::{Steps, Trace};

@@ -2,6 +2,7 @@
 
 pub mod cone;
 pub mod evaluation;
+pub mod ground;
 pub mod load_test;
 #[allow(dead_code)]
 pub(crate) mod mechanism;

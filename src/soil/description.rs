@@ -66,6 +66,18 @@ impl Description {
         self.density.is_some() && self.consistency.is_none()
     }
 
+    /// Whether it is called soft, loose or organic.
+    pub fn sounds_weak(&self) -> bool {
+        let is_weak =
+            |[weakest, _]: Band| weakest.name.ends_with("soft") || weakest.name.ends_with("loose");
+        self.is_organic || self.consistency.into_iter().chain(self.density).any(is_weak)
+    }
+
+    /// The weakest consistency in it if `soil` is clay, and otherwise the weakest density.
+    pub fn weakest_term(&self, soil: Soil) -> Option<&'static Term> {
+        if soil == Soil::Clay { self.consistency } else { self.density }.map(|[weakest, _]| weakest)
+    }
+
     /// The strongest term of consistency or density in it.
     pub fn term(&self) -> Option<&'static str> {
         self.consistency.or(self.density).map(|[_, strongest]| strongest.name)

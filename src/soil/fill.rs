@@ -121,7 +121,7 @@ impl Layer {
         self.derive(Qc, Rule::QcFromN, qc);
 
         let (class, both) = (self.class(), self.has_uncertain_drainage());
-        if class == SoilClass::Clay || both {
+        if class == SoilClass::Clay || both || self.is_sounded_peat() {
             self.fill_su(overburden);
         }
         if class == SoilClass::Sand || both {
@@ -150,6 +150,11 @@ impl Layer {
             self.derive(Su, Rule::NormallyConsolidated, Some(top));
             self.derive(SuGradient, Rule::NormallyConsolidated, Some(gradient));
         }
+    }
+
+    /// A cone gives peat a strength, though an SPT does not.
+    fn is_sounded_peat(&self) -> bool {
+        self.soil() == Soil::Peat && self.qc().is_some()
     }
 
     fn nkt(&self) -> f64 {

@@ -18,6 +18,7 @@
 //! # Ok::<(), geocapacity::Error>(())
 //! ```
 
+pub mod borehole;
 pub(crate) mod chart;
 pub mod cone;
 mod correlations;

@@ -82,6 +82,13 @@ pub(super) struct Term {
     pub most: f64,
 }
 
+impl Term {
+    /// The bottom of the band or, where that is zero, its middle.
+    pub fn cautious(&self) -> f64 {
+        if self.least > 0.0 { self.least } else { self.most / 2.0 }
+    }
+}
+
 /// BS 5930's bands of su, weakest first. They are above those of American practice.
 pub(super) static CONSISTENCIES: [Term; 6] = [
     Term { name: "very soft", least: 0.0, most: 20.0 },

@@ -5,7 +5,6 @@
 #[path = "../common/mod.rs"]
 mod common;
 
-mod ags;
 mod by_hand;
 mod commands;
 mod measured;

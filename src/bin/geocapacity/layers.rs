@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use geocapacity::Result;
-use geocapacity::io::soil::read_profiles;
+use geocapacity::io::soil::read_all_profiles;
+use geocapacity::report::ground::{layers_table, water_notes};
 use geocapacity::soil::Water;
 use geocapacity::units::{Dimension, Unit};
 
-use crate::output::{self, Output, Units};
+use crate::cpt_factor::ConeFactor;
+use crate::output::{Output, Units};
 
 /// Print soil layers with their gaps filled and each value's origin
 ///
@@ -17,11 +19,14 @@ use crate::output::{self, Output, Units};
 #[command(after_help = "Example:\n  \
     geocapacity layers examples/data/site.ags --water-table 2m --format csv > layers.csv")]
 pub struct Args {
-    /// A Layers table (CSV or xlsx) or an AGS4 file
-    file: PathBuf,
+    /// Layers tables (CSV or xlsx), AGS4 files, soundings, or folders of them
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
     /// Water table for every profile, with its unit; negative is above the ground
     #[arg(long, value_name = "DEPTH", allow_hyphen_values = true, value_parser = measure(Dimension::Length))]
     water_table: Option<f64>,
+    #[command(flatten)]
+    cone_factor: ConeFactor,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -29,13 +34,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let mut profiles = read_profiles(&args.file)?;
+    let mut profiles = args.cone_factor.apply(read_all_profiles(&args.files)?)?;
     if let Some(depth) = args.water_table {
         profiles = profiles.with_water(Water::at(depth))?;
     }
-    output::warnings(profiles.notes());
-    output::notes(profiles.water_notes());
-    args.output.print(&profiles.table(args.units.system))
+    let system = args.units.system;
+    args.output.messages([profiles.all_notes(), water_notes(&profiles)].concat(), system);
+    args.output.print(&layers_table(&profiles, system))
 }
 
 /// Parses an option such as `355.6mm` into the API's unit. The unit is never assumed.

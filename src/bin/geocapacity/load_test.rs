@@ -4,14 +4,19 @@ use std::path::PathBuf;
 
 use geocapacity::io::pile::{LoadTests, TestedPile};
 use geocapacity::io::table::Table;
+use geocapacity::report::load_test::{page, results, training_table};
+use geocapacity::report::table::Format;
 use geocapacity::units::Dimension;
-use geocapacity::{Result, report};
+use geocapacity::{Error, Result};
 
 use crate::layers::measure;
-use crate::output::{self, Output, Units};
+use crate::output::{Output, Units};
 use crate::saving::Report;
 
-/// Davisson capacity from the readings of static load tests
+/// Davisson capacity and other criteria from the readings of static load tests
+///
+/// The CSV can be given to fit or to --tests as it is: it keeps each column that holds one value
+/// for a test, such as site, profile, type and toe depth.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  \
     geocapacity load-test examples/data/load-test.csv --report load-test.html")]
@@ -44,8 +49,18 @@ pub fn run(args: Args) -> Result<()> {
     (pile.width, pile.length, pile.axial_stiffness) =
         (args.width, args.length, args.axial_stiffness);
     pile.standard_offset = args.standard_offset;
-    let tests = LoadTests::read(&Table::read(&args.curves)?, pile)?;
-    args.report.write(|| report::load_test::html(&tests, args.units.system))?;
-    output::warnings(tests.notes());
-    args.output.print(&tests.results().in_system(args.units.system))
+    let tests =
+        LoadTests::read(&Table::read(&args.curves)?, pile).map_err(|fault| match fault {
+            Error::Invalid { field, cause } => {
+                let cause =
+                    format!("{cause}; add the column, or give --{}", field.replace(' ', "-"));
+                Error::Invalid { field, cause }
+            }
+            fault => fault,
+        })?;
+    let system = args.units.system;
+    args.report.save(|| Ok(page(&tests, system)))?;
+    args.output.messages(tests.notes().to_vec(), system);
+    let table = if args.output.format == Format::Table { results } else { training_table };
+    args.output.print(&table(&tests).in_system(system))
 }

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use crate::io::soil::rows_by_name;
-use crate::io::table::{Column, Table};
-use crate::pile::{Davisson, LoadTest};
-use crate::report::table::{Cell, Heading, Results};
-use crate::units::{Dimension, Unit};
+use crate::io::table::{Column, Table, Values};
+use crate::note::Note;
+use crate::pile::{LoadTest, mean_settlements};
+use crate::units::Dimension;
 use crate::{Error, Result};
 
-const COLUMNS: [&str; 8] =
-    ["id", "load", "settlement", "width", "length", "axial stiffness", "area", "modulus"];
+/// The columns that are not carried into the results as they are.
+const COLUMNS: [&str; 6] = ["id", "load", "settlement", "width", "length", "axial stiffness"];
 
 /// What is known of the tested pile apart from the table. A value here prevails over its column.
 #[derive(Debug, Clone, Copy, Default)]
@@ -31,57 +31,69 @@ pub struct TestedPile {
 pub struct LoadTests {
     pub(crate) file: String,
     tests: Vec<(String, LoadTest)>,
-    notes: Vec<String>,
+    /// Each other column that holds one value a test, such as `site`, under its header.
+    pub(crate) carried: Vec<(String, Vec<Carried>)>,
+    notes: Vec<Note>,
+}
+
+/// A test's value in a column that describes its pile or its site.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Carried {
+    /// In the header's unit, if the column holds numbers.
+    pub number: Option<f64>,
+    pub text: String,
 }
 
 impl LoadTests {
-    /// Reads a table. Without an `id` column it is one test, named after the file.
-    pub fn read(table: &Table, pile: TestedPile) -> Result<Self> {
-        let gauges = gauges(table)?;
-        let names = gauges.iter().map(|gauge| gauge.header().name());
-        let known: Vec<&str> = COLUMNS.into_iter().chain(names).collect();
-        let mut notes = [table.notes(), &table.unknown_columns(&known)]
-            .concat()
-            .iter()
-            .map(ToString::to_string)
-            .collect::<Vec<_>>();
-        if gauges.len() > 1 {
-            notes.push(format!(
-                "{}: the settlement is the mean of {} gauges",
-                table.file(),
-                gauges.len()
-            ));
-        }
-        let loads = table.required_quantity("load", Dimension::Force)?;
-        let gauges = gauges
-            .iter()
-            .map(|gauge| table.required_quantity(gauge.header().text(), Dimension::Length));
-        let gauges = gauges.collect::<Result<Vec<_>>>()?;
-        let reading = |&row: &usize| {
-            let sum = gauges.iter().map(|gauge| gauge.require(row)).sum::<Result<f64>>()?;
-            Ok((loads.require(row)?, sum / gauges.len() as f64))
-        };
+    /// The columns of the results that come from the curve. None of them is a feature to learn from.
+    pub const RESULTS: [&str; 8] = [
+        "davisson",
+        "max load",
+        "settlement at davisson",
+        "offset",
+        "result",
+        "load at d/10",
+        "chin extrapolated",
+        "hansen extrapolated",
+    ];
 
+    /// Reads a table. Without an `id` column it is one test, named after the file.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if the width, the length or the axial stiffness is given nowhere. Any
+    /// other fault names its row.
+    pub fn read(table: &Table, pile: TestedPile) -> Result<Self> {
+        let (gauges, groups) = (gauges(table)?, grouped(table)?);
+        let gauge_names = gauges.iter().map(|gauge| gauge.header().name());
+        let mut known: Vec<&str> = COLUMNS.into_iter().chain(gauge_names).collect();
+        let mut carried = Vec::new();
+        for column in table.columns() {
+            let taken = known.iter().chain(&Self::RESULTS).chain(&["capacity"]);
+            let is_free = !taken.into_iter().any(|name| column.header().is_named(name));
+            if let Some(values) = one_for_each_test(column, &groups).filter(|_| is_free) {
+                carried.push((column.header().text().to_owned(), values));
+                known.push(column.header().name());
+            }
+        }
+        let mut notes = [table.notes(), &table.unknown_columns(&known)].concat();
+
+        let loads = table.required_quantity("load", Dimension::Force)?;
         let mut tests = Vec::new();
-        for (id, rows) in grouped(table)? {
-            let readings = rows.iter().map(reading).collect::<Result<Vec<_>>>()?;
-            let test = test(table, &rows, pile, readings).map_err(|fault| match fault {
-                Error::Item { index, cause } => table.locate_at(rows[index], *cause),
-                fault => table.locate_at(rows[0], fault),
-            })?;
-            let first = test.readings()[0];
-            if first.load == 0.0 && first.settlement.abs() > 1e-4 {
-                let millimetres = first.settlement * 1e3;
-                notes.push(format!(
-                    "{id}: the gauge starts at {millimetres:.2} mm, which is not taken off"
-                ));
-            }
-            if test.davisson() == Davisson::NotReached {
-                notes.push(format!("{id}: not reached; the capacity lies above the greatest load"));
-            }
+        for (id, rows) in groups {
+            let values = |gauge: &Column<'_>| {
+                let cells = table.required_quantity(gauge.header().text(), Dimension::Length)?;
+                rows.iter().map(|&row| cells.require(row)).collect::<Result<Vec<f64>>>()
+            };
+            let named = gauges.iter().map(|gauge| Ok((gauge.header().name(), values(gauge)?)));
+            let (settlements, on_gauges) = mean_settlements(&named.collect::<Result<Vec<_>>>()?);
+            let readings =
+                rows.iter().zip(settlements).map(|(&row, it)| Ok((loads.require(row)?, it)));
+            let test = test(table, &rows, pile, readings.collect::<Result<_>>()?)?;
+            notes.extend(on_gauges.into_iter().chain(test.notes()).map(|note| note.about(&id)));
             tests.push((id, test));
         }
-        Ok(Self { file: table.file().into(), tests, notes })
+        Ok(Self { file: table.file().into(), tests, carried, notes })
     }
 
     /// Each test with its id.
@@ -90,35 +102,29 @@ impl LoadTests {
     }
 
     /// What the user should know of the reading and the results.
-    pub fn notes(&self) -> &[String] {
+    pub fn notes(&self) -> &[Note] {
         &self.notes
     }
+}
 
-    /// One row for each test. The capacity is empty where it was not reached.
-    pub fn results(&self) -> Results {
-        let force = |name| Heading::quantity(name, Unit::KN).decimals(1);
-        let movement = |name| Heading::quantity(name, Unit::MM).decimals(2);
-        let mut table = Results::new([
-            Heading::new("id"),
-            force("davisson"),
-            force("max load"),
-            movement("settlement at davisson"),
-            movement("offset"),
-            Heading::new("result"),
-        ]);
-        for (id, test) in self.iter() {
-            let capacity = test.davisson().capacity();
-            table.push([
-                id.into(),
-                capacity.into(),
-                test.max_load().into(),
-                capacity.map(|load| test.line(load)).into(),
-                test.offset().into(),
-                Cell::word(if capacity.is_some() { "reached" } else { "not reached" }),
-            ]);
-        }
-        table
-    }
+/// `None` if the column changes within a test.
+fn one_for_each_test(column: Column, groups: &[(String, Vec<usize>)]) -> Option<Vec<Carried>> {
+    // A name such as 007 is no number.
+    let has_unit = column.header().unit().is_some();
+    let is_name = ["site", "profile"].iter().any(|name| column.header().is_named(name));
+    let numbers = column.values().ok().filter(|_| has_unit || !is_name);
+    let value = |(_, rows): &(String, Vec<usize>)| {
+        let mut filled = rows.iter().copied().filter(|&row| !column.text(row).is_empty());
+        let first = filled.next().unwrap_or(rows[0]);
+        filled.all(|row| column.text(row) == column.text(first)).then(|| {
+            let number = match &numbers {
+                Some(Values::Numbers(numbers)) => numbers[first],
+                _ => None,
+            };
+            Carried { number, text: column.text(first).into() }
+        })
+    };
+    groups.iter().map(value).collect()
 }
 
 /// `settlement`, or else numbered gauges such as `settlement 1` or `lvdt2`.
@@ -166,9 +172,9 @@ fn test(
     };
     let required = |name: &'static str, given: Option<f64>, dimension| -> Result<f64> {
         let value = given.map_or_else(|| constant(name, dimension), |given| Ok(Some(given)))?;
-        let option = name.replace(' ', "-");
-        value
-            .ok_or_else(|| Error::invalid(name, format!("is needed, as a column or as --{option}")))
+        value.ok_or_else(|| {
+            Error::invalid(name, format!("is needed, and is not in {}", table.file()))
+        })
     };
     let area = constant("area", Dimension::Area)?;
     let product = area.zip(constant("modulus", Dimension::Pressure)?).map(|(a, e)| a * e);
@@ -179,6 +185,11 @@ fn test(
         required("length", pile.length, Dimension::Length)?,
         required("axial stiffness", stated, Dimension::Force)?,
         readings,
-    )?;
-    if pile.standard_offset { test.with_standard_offset() } else { Ok(test) }
+    );
+    let test =
+        if pile.standard_offset { test.and_then(LoadTest::with_standard_offset) } else { test };
+    test.map_err(|fault| match fault {
+        Error::Item { index, cause } => table.locate_at(rows[index], *cause),
+        fault => table.locate_at(rows[0], fault),
+    })
 }

@@ -1,10 +1,10 @@
-//! The Layers table's columns of values, and the wording of its `origin` column.
+//! The Layers table's columns of values, and the reading of its `origin` column.
 
-use crate::soil::{Origin, Property, Value};
+use crate::soil::Property;
 use crate::units::Unit;
 
 /// Each property that has a column, with the unit it is written in.
-pub(super) const PROPERTIES: [(Property, Unit); 12] = [
+pub(crate) const PROPERTIES: [(Property, Unit); 15] = [
     (Property::UnitWeight, Unit::KN_M3),
     (Property::BuoyantUnitWeight, Unit::KN_M3),
     (Property::N, Unit::BLOWS),
@@ -17,26 +17,18 @@ pub(super) const PROPERTIES: [(Property, Unit); 12] = [
     (Property::Delta, Unit::DEG),
     (Property::Qc, Unit::MPA),
     (Property::RelativeDensity, Unit::ONE),
+    (Property::Nkt, Unit::ONE),
+    (Property::ShaftFriction, Unit::KPA),
+    (Property::ToeResistance, Unit::KPA),
 ];
-
-/// One value's entry in `origin`, as in `su: derived (6 N60) = 72`.
-///
-/// The entry repeats a value that was not measured, in the column's unit. That is how a later
-/// reading tells a cell that the user has edited from one to be derived again.
-pub(super) fn origin_entry(property: Property, known: Value, unit: Unit) -> String {
-    let (name, origin) = (property.name(), known.origin);
-    if origin == Origin::Measured {
-        return format!("{name}: {origin}");
-    }
-    let shown = format!("{:.3e}", unit.express(known.value));
-    format!("{name}: {origin} = {}", shown.parse().unwrap_or(0.0))
-}
 
 /// What `origin` says of a cell that still holds the value it was written with.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Unedited {
     Derived,
     Assumed,
+    /// It came from a sounding's readings, which the table no longer has.
+    Interpreted,
 }
 
 /// `shown` is the cell's number in its column's unit.
@@ -51,6 +43,7 @@ pub(super) fn unedited(origins: &str, property: Property, shown: f64) -> Option<
     match origin.split_whitespace().next()?.to_lowercase().as_str() {
         "derived" => Some(Unedited::Derived),
         "assumed" => Some(Unedited::Assumed),
+        "interpreted" => Some(Unedited::Interpreted),
         _ => None,
     }
 }

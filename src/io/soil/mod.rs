@@ -11,11 +11,9 @@
 //! ```
 
 mod ags;
-mod blows;
-mod columns;
+pub(crate) mod columns;
 mod profiles;
 mod reader;
-mod writer;
 
 use std::path::{Path, PathBuf};
 

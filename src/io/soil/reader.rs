@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::blows::Blows;
 use super::columns::{PROPERTIES, Unedited, unedited};
 use super::profiles::{Hole, Profiles};
 use crate::error::require_at_most;
 use crate::io::table::{Quantity, Table, Text};
 use crate::note::{Detail, Note, NoteKind};
-use crate::soil::{Layer, Profile, Property, Soil, Water};
+use crate::soil::borehole::blow_count;
+use crate::soil::{Drainage, Layer, Profile, Property, Rule, Soil, Water};
 use crate::units::{Dimension, Unit};
 use crate::{Error, Result};
 
@@ -18,23 +18,29 @@ const MAX_ROWS: usize = 1_000_000;
 const COUNT_READ: NoteKind =
     NoteKind::info("count-read", "row {row}: n \"{written}\" is taken as {count}");
 
-const OTHER_COLUMNS: [&str; 10] = [
-    "profile",
-    "top",
-    "bottom",
-    "soil",
-    "water table",
-    "water seen",
-    "friction",
-    "origin",
-    "source",
-    "description",
+/// The lengths of a row, each under its names.
+const TOP: &[&str] = &["top", "depth from", "top depth"];
+const BOTTOM: &[&str] = &["bottom", "depth to", "bottom depth"];
+const TOP_LEVEL: &[&str] = &["top level", "top elevation"];
+const BOTTOM_LEVEL: &[&str] = &["bottom level", "bottom elevation"];
+const GROUND_LEVEL: &[&str] = &["ground level", "ground elevation"];
+const WATER_LEVEL: &[&str] = &["water level", "water elevation"];
+
+#[rustfmt::skip]
+const OTHER_COLUMNS: &[&str] = &[
+    "profile", "soil", "water table", "water seen", "friction", "settles", "drainage", "origin",
+    "source", "description",
 ];
+
+/// A depth and a level of one point may differ by their rounding, m.
+const ROUNDING: f64 = 0.02;
 
 pub(super) fn read(table: &Table) -> Result<Profiles> {
     require_at_most("layers", table.rows(), MAX_ROWS).map_err(|fault| table.locate(fault))?;
     let columns = Columns::of(table)?;
-    let known = [&OTHER_COLUMNS[..], &PROPERTIES.map(|(property, _)| property.name())].concat();
+    let values = PROPERTIES.map(|(property, _)| property.name());
+    let known = [OTHER_COLUMNS, TOP, BOTTOM, TOP_LEVEL, BOTTOM_LEVEL, GROUND_LEVEL, WATER_LEVEL];
+    let known = [&known.concat()[..], &values].concat();
     let mut notes = [table.notes(), &table.unknown_columns(&known)].concat();
 
     let names = table.required_text("profile")?;
@@ -63,15 +69,40 @@ pub(crate) fn rows_by_name<'a>(
     Ok(groups)
 }
 
+/// A column of lengths, under the name that the table gives it.
+#[derive(Clone, Copy)]
+struct Lengths<'a> {
+    name: &'static str,
+    cells: Quantity<'a>,
+}
+
+impl<'a> Lengths<'a> {
+    fn of(table: &'a Table, names: &[&'static str]) -> Result<Self> {
+        let mut present = names.iter().filter(|name| !matches!(table.column(name), Ok(None)));
+        let name = *present.next().unwrap_or(&names[0]);
+        if let Some(other) = present.next() {
+            let cause = format!("gives the same quantity as \"{name}\"; keep one");
+            return Err(table.error(None, Some(other), cause));
+        }
+        Ok(Self { name, cells: table.quantity(name, Dimension::Length)? })
+    }
+}
+
+/// A point that is given by its depth or by its level.
+type DepthOrLevel<'a> = [Lengths<'a>; 2];
+
 struct Columns<'a> {
     table: &'a Table,
-    top: Quantity<'a>,
-    bottom: Quantity<'a>,
+    top: DepthOrLevel<'a>,
+    bottom: DepthOrLevel<'a>,
+    water: DepthOrLevel<'a>,
+    ground_level: Lengths<'a>,
     soil: Text<'a>,
     values: Vec<(Property, Quantity<'a>)>,
-    water: Quantity<'a>,
     water_seen: Quantity<'a>,
     friction: Text<'a>,
+    settles: Text<'a>,
+    drainage: Text<'a>,
     origin: Text<'a>,
     source: Text<'a>,
     description: Text<'a>,
@@ -84,15 +115,20 @@ impl<'a> Columns<'a> {
             let column = table.quantity(property.name(), unit.dimension())?;
             values.extend(column.is_present().then_some((property, column)));
         }
+        let either =
+            |depth, level| Ok::<_, Error>([Lengths::of(table, depth)?, Lengths::of(table, level)?]);
         Ok(Self {
             table,
-            top: table.required_quantity("top", Dimension::Length)?,
-            bottom: table.required_quantity("bottom", Dimension::Length)?,
+            top: either(TOP, TOP_LEVEL)?,
+            bottom: either(BOTTOM, BOTTOM_LEVEL)?,
+            water: either(&["water table"], WATER_LEVEL)?,
+            ground_level: Lengths::of(table, GROUND_LEVEL)?,
             soil: table.required_text("soil")?,
             values,
-            water: table.quantity("water table", Dimension::Length)?,
             water_seen: table.quantity("water seen", Dimension::Length)?,
             friction: table.text("friction")?,
+            settles: table.text("settles")?,
+            drainage: table.text("drainage")?,
             origin: table.text("origin")?,
             source: table.text("source")?,
             description: table.text("description")?,
@@ -101,60 +137,140 @@ impl<'a> Columns<'a> {
 
     /// The rows of one profile, in any order.
     fn profile(&self, rows: &[usize], notes: &mut Vec<Note>) -> Result<Profile> {
-        let layers = rows.iter().map(|&row| Ok((row, self.layer(row, notes)?)));
+        let ground = self.ground_level(rows)?;
+        let level = ground.map(|(_, level)| level);
+        let layers = rows.iter().map(|&row| Ok((row, self.layer(row, level, notes)?)));
         let mut layers = layers.collect::<Result<Vec<_>>>()?;
         layers.sort_by(|a, b| a.1.top().total_cmp(&b.1.top()));
         let (sorted, layers): (Vec<usize>, Vec<Layer>) = layers.into_iter().unzip();
-        let profile = Profile::new(layers).map_err(|fault| match fault {
+        let mut profile = Profile::new(layers).map_err(|fault| match fault {
             Error::Item { index, cause } => self.table.locate_at(sorted[index], *cause),
             fault => self.table.locate_at(rows[0], fault),
         })?;
-        match self.water_table(rows)? {
-            Some((row, depth)) => profile
-                .with_water(Water::at(depth))
-                .map_err(|fault| self.table.locate_at(row, fault)),
+        let water = self.constant(rows, "water table", |row| self.depth(row, self.water, level))?;
+        if let Some((row, depth)) = water {
+            profile =
+                profile.with_water(Water::at(depth)).map_err(|it| self.table.locate_at(row, it))?;
+        }
+        match ground {
+            Some((row, level)) => {
+                profile.with_ground_level(level).map_err(|it| self.table.locate_at(row, it))
+            }
             None => Ok(profile),
         }
     }
 
-    /// It may stand on any of a profile's rows, or on all.
-    fn water_table(&self, rows: &[usize]) -> Result<Option<(usize, f64)>> {
-        let mut found = None;
-        for &row in rows {
-            let Some(depth) = self.water.get(row)? else { continue };
-            let (first_row, first) = *found.get_or_insert((row, depth));
-            if depth != first {
-                let other = self.table.row_number(first_row);
-                let cause = format!("differs from row {other}; a profile has one water table");
-                return Err(self.table.error(Some(row), Some("water table"), cause));
+    /// As given, or else the highest top of a layer; with its row.
+    fn ground_level(&self, rows: &[usize]) -> Result<Option<(usize, f64)>> {
+        let Lengths { name, cells } = self.ground_level;
+        let mut found = self.constant(rows, name, |row| cells.get(row))?;
+        for &row in if found.is_none() { rows } else { &[] } {
+            let top = self.top[1].cells.get(row)?;
+            if top > found.map(|(_, highest)| highest) {
+                found = top.map(|top| (row, top));
             }
         }
         Ok(found)
     }
 
-    fn layer(&self, row: usize, notes: &mut Vec<Note>) -> Result<Layer> {
+    /// A value that may stand on any of a profile's rows, or on all; with the first of those.
+    fn constant(
+        &self,
+        rows: &[usize],
+        name: &str,
+        value_in: impl Fn(usize) -> Result<Option<f64>>,
+    ) -> Result<Option<(usize, f64)>> {
+        let mut found = None;
+        for &row in rows {
+            let Some(value) = value_in(row)? else { continue };
+            let (first_row, first) = *found.get_or_insert((row, value));
+            if value != first {
+                let other = self.table.row_number(first_row);
+                let cause = format!("differs from row {other}; a profile has one {name}");
+                return Err(self.table.error(Some(row), Some(name), cause));
+            }
+        }
+        Ok(found)
+    }
+
+    fn depth(
+        &self,
+        row: usize,
+        [depth, level]: DepthOrLevel,
+        ground: Option<f64>,
+    ) -> Result<Option<f64>> {
+        let fault = |cause: String| Err(self.table.error(Some(row), Some(level.name), cause));
+        match (depth.cells.get(row)?, level.cells.get(row)?, ground) {
+            (depth, None, _) | (depth @ Some(_), _, None) => Ok(depth),
+            (None, Some(_), None) => fault(format!(
+                "is a level, so it needs a ground level; a depth goes under \"{}\"",
+                depth.name
+            )),
+            (None, Some(level), Some(ground)) => Ok(Some(((ground - level) * 1e9).round() / 1e9)),
+            (Some(given), Some(level), Some(ground))
+                if (ground - level - given).abs() > ROUNDING =>
+            {
+                fault(format!("disagrees with \"{}\" and the ground level", depth.name))
+            }
+            (depth, ..) => Ok(depth),
+        }
+    }
+
+    fn yes_or_no(&self, row: usize, name: &str, column: Text) -> Result<Option<bool>> {
+        match column.get(row).map(str::to_lowercase).as_deref() {
+            None | Some("-") => Ok(None),
+            Some("yes" | "y" | "true" | "on" | "1" | "x") => Ok(Some(true)),
+            Some("no" | "n" | "false" | "off" | "0") => Ok(Some(false)),
+            Some(other) => Err(self.table.error(
+                Some(row),
+                Some(name),
+                format!("\"{other:.60}\" is not yes or no"),
+            )),
+        }
+    }
+
+    fn layer(&self, row: usize, ground: Option<f64>, notes: &mut Vec<Note>) -> Result<Layer> {
         let fault = |column, cause: String| self.table.error(Some(row), Some(column), cause);
         let words = self.soil.require(row)?;
         let soil = Soil::from_description(words).ok_or_else(|| {
             let kinds = "clay, silt, sand, gravel, peat, chalk, rock or made ground";
             fault("soil", format!("\"{words:.60}\" names no soil; write {kinds}"))
         })?;
-        let mut layer = Layer::new(self.top.require(row)?, self.bottom.require(row)?, soil);
-
-        let described = Some(words).filter(|words| !words.eq_ignore_ascii_case(soil.name()));
-        if let Some(description) = self.description.get(row).or(described) {
-            layer = layer.with_description(description);
-        }
+        let end = |columns: DepthOrLevel| {
+            let lacking = || columns[usize::from(columns[1].cells.is_present())].cells.require(row);
+            self.depth(row, columns, ground)?.map_or_else(lacking, Ok)
+        };
+        let mut layer = Layer::new(end(self.top)?, end(self.bottom)?, soil);
+        layer = match (words.eq_ignore_ascii_case(soil.name()), self.description.get(row)) {
+            (true, more) => layer.with_description(more.unwrap_or_default()),
+            // A name or a symbol says less than a description.
+            (false, Some(more)) if !words.contains(' ') => {
+                layer.with_description(&format!("({words}) {more}"))
+            }
+            (false, Some(more)) => layer.with_description(&format!("{words}. {more}")),
+            (false, None) => layer.with_description(words),
+        };
         if let Some(source) = self.source.get(row) {
             layer = layer.with_remark(source);
         }
-        match self.friction.get(row).map(str::to_lowercase).as_deref() {
-            None | Some("yes" | "y" | "true" | "on" | "1") => {}
-            Some("no" | "n" | "false" | "off" | "0") => layer = layer.without_friction(),
-            Some(other) => {
-                return Err(fault("friction", format!("\"{other:.60}\" is not yes or no")));
-            }
+        if self.yes_or_no(row, "friction", self.friction)? == Some(false) {
+            layer = layer.without_friction();
         }
+        if self.yes_or_no(row, "settles", self.settles)? == Some(true) {
+            layer = layer.settling();
+        }
+        layer = match self.drainage.get(row).map(str::to_lowercase).as_deref() {
+            None | Some("-") => layer,
+            Some("drained") => layer.with_drainage(Drainage::Drained),
+            Some("undrained") => layer.with_drainage(Drainage::Undrained),
+            Some("uncertain" | "both") => layer.with_uncertain_drainage(),
+            Some(other) => {
+                return Err(fault(
+                    "drainage",
+                    format!("\"{other:.60}\" is not drained, undrained or uncertain"),
+                ));
+            }
+        };
 
         let origins = self.origin.get(row).unwrap_or_default();
         for &(property, column) in &self.values {
@@ -163,6 +279,10 @@ impl<'a> Columns<'a> {
                 Some(Unedited::Assumed) if property != Property::UnitWeight => {
                     layer.with_assumed(property, value)
                 }
+                Some(Unedited::Interpreted) if property == Property::UnitWeight => {
+                    layer.with_derived(property, value, Rule::WeightFromQc)
+                }
+                Some(Unedited::Interpreted) => layer.with(property, value),
                 // Gap filling puts these back, and so follows any edit of what they came from.
                 Some(_) => layer,
                 None => layer.with(property, value),
@@ -183,7 +303,7 @@ impl<'a> Columns<'a> {
                 let written = self.table.required_text("n")?.require(row)?;
                 // A plain number that the table refused is ambiguous, and stays refused.
                 let is_plain = !written.contains(|c: char| c.is_alphabetic() || "/>".contains(c));
-                let count = Blows::parse(written).filter(|_| !is_plain).ok_or(fault)?.count();
+                let count = blow_count(written).filter(|_| !is_plain).ok_or(fault)?;
                 let note = COUNT_READ.note().with("row", self.table.row_number(row));
                 let note = note.with("written", written).with("count", Detail::Number(count));
                 notes.push(note.about(self.table.file()));
@@ -196,9 +316,10 @@ impl<'a> Columns<'a> {
                 Ok(Some(Unit::PERCENT.to_api(ratio)))
             }
             // Spreadsheets and databases write 0 for a value that the soil does not have.
-            (Property::Phi | Property::ToePhi | Property::Delta | Property::Qc, Ok(Some(0.0))) => {
-                Ok(None)
-            }
+            (
+                Property::Phi | Property::ToePhi | Property::Delta | Property::Qc | Property::Nkt,
+                Ok(Some(0.0)),
+            ) => Ok(None),
             (_, value) => value,
         }
     }

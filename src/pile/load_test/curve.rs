@@ -1,16 +1,37 @@
-//! Davisson's capacity from the readings of a static load test.
+//! A static load test, and the criteria that read a capacity from its curve.
 
+use serde::{Deserialize, Serialize};
+
+use super::extrapolation::{self, Extrapolation};
 use crate::error::require_within;
+use crate::note::{Detail, Note, NoteKind};
 use crate::soil::chart;
 use crate::{Error, Result};
+
+/// A load that has fallen to this share of its greatest, while the pile went on down, has peaked.
+const PAST_THE_PEAK: f64 = 0.95;
+
+/// An extrapolation to more than this multiple of the greatest load means little.
+const FAR_BEYOND: f64 = 1.5;
+
+const NOT_ZEROED: NoteKind =
+    NoteKind::caution("gauge-not-zeroed", "the gauge starts at {start}, which is not taken off");
+const NOT_REACHED: NoteKind = NoteKind::warning(
+    "davisson-not-reached",
+    "not reached; the capacity lies above the greatest load",
+);
+const FAR_EXTRAPOLATION: NoteKind = NoteKind::caution(
+    "far-extrapolation",
+    "the test stopped far short of its extrapolated loads, which therefore mean little",
+);
 
 /// Davisson's offset holds up to 24 in, and the large-diameter one from 36 in, m.
 const WIDTHS: [f64; 2] = [0.6096, 0.9144];
 
 /// One reading at the pile's head.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Reading {
+pub struct HeadReading {
     /// Compression, kN.
     pub load: f64,
     /// Downward movement, m.
@@ -18,11 +39,11 @@ pub struct Reading {
 }
 
 /// The outcome of Davisson's criterion.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Davisson {
     /// The curve first crosses the line here.
-    Reached(Reading),
+    Reached(HeadReading),
     /// It never does. The capacity is above the greatest load, which must not stand in for it.
     NotReached,
 }
@@ -38,44 +59,67 @@ impl Davisson {
 }
 
 /// A static compression test.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "UncheckedTest")]
 pub struct LoadTest {
     width: f64,
     length: f64,
     axial_stiffness: f64,
-    offset: f64,
-    readings: Vec<Reading>,
+    standard_offset: bool,
+    readings: Vec<HeadReading>,
+}
+
+#[derive(Deserialize)]
+struct UncheckedTest {
+    width: f64,
+    length: f64,
+    axial_stiffness: f64,
+    standard_offset: bool,
+    readings: Vec<HeadReading>,
+}
+
+impl TryFrom<UncheckedTest> for LoadTest {
+    type Error = Error;
+
+    fn try_from(saved: UncheckedTest) -> Result<Self> {
+        let UncheckedTest { width, length, axial_stiffness, standard_offset, readings } = saved;
+        Self { width, length, axial_stiffness, standard_offset, readings }.checked()
+    }
 }
 
 impl LoadTest {
     /// A test of a pile of this `width` and full `length`, m, and `axial_stiffness` A E, kN.
     ///
-    /// `readings` are pairs of load (kN) and settlement (m) in time order, unloading included. A
-    /// fault in one is an [`Error::Item`].
+    /// `readings` are pairs of load (kN) and settlement (m) in time order, unloading included.
+    ///
+    /// # Errors
+    ///
+    /// If the pile or the readings are impossible. A fault in one reading is an [`Error::Item`].
     pub fn new(
         width: f64,
         length: f64,
         axial_stiffness: f64,
         readings: impl IntoIterator<Item = (f64, f64)>,
     ) -> Result<Self> {
-        require_within("width", width, 0.05..=12.0, "m")?;
-        require_within("length", length, 0.5..=500.0, "m")?;
-        require_within("axial stiffness", axial_stiffness / 1e3, 10.0..=1e7, "MN")?;
-        let readings = readings.into_iter().map(|(load, settlement)| Reading { load, settlement });
-        let offset = if width <= WIDTHS[0] {
-            standard_offset(width)
-        } else {
-            chart::read(&WIDTHS, &[standard_offset(WIDTHS[0]), width.max(WIDTHS[1]) / 30.0], width)
-        };
-        Self { width, length, axial_stiffness, offset, readings: readings.collect() }.checked()
+        let readings =
+            readings.into_iter().map(|(load, settlement)| HeadReading { load, settlement });
+        let readings = readings.collect();
+        Self { width, length, axial_stiffness, standard_offset: false, readings }.checked()
     }
 
     /// Uses 3.81 mm + width/120 at any width, without the large-diameter form.
+    ///
+    /// # Errors
+    ///
+    /// If the first reading is then past the line.
     pub fn with_standard_offset(self) -> Result<Self> {
-        Self { offset: standard_offset(self.width), ..self }.checked()
+        Self { standard_offset: true, ..self }.checked()
     }
 
     fn checked(self) -> Result<Self> {
+        require_within("width", self.width, 0.05..=12.0, "m")?;
+        require_within("length", self.length, 0.5..=500.0, "m")?;
+        require_within("axial stiffness", self.axial_stiffness / 1e3, 10.0..=1e7, "MN")?;
         for (index, reading) in self.readings.iter().enumerate() {
             check(reading).map_err(|fault| fault.at_item(index))?;
         }
@@ -113,7 +157,7 @@ impl LoadTest {
     }
 
     /// The readings in time order.
-    pub fn readings(&self) -> &[Reading] {
+    pub fn readings(&self) -> &[HeadReading] {
         &self.readings
     }
 
@@ -125,24 +169,24 @@ impl LoadTest {
     /// The line's offset, m: 3.81 mm + width/120 up to 610 mm, width/30 from 914 mm, and linear
     /// between. The form above 610 mm has no independent check.
     pub fn offset(&self) -> f64 {
-        self.offset
+        if self.standard_offset { standard_offset(self.width) } else { davisson_offset(self.width) }
     }
 
     /// The settlement of Davisson's line at `load` (kN), m.
     pub fn line(&self, load: f64) -> f64 {
-        self.shortening(load) + self.offset
+        self.shortening(load) + self.offset()
     }
 
     fn shortening(&self, load: f64) -> f64 {
         load * self.length / self.axial_stiffness
     }
 
-    fn excess(&self, reading: Reading) -> f64 {
+    fn excess(&self, reading: HeadReading) -> f64 {
         reading.settlement - self.line(reading.load)
     }
 
     /// The curve without its unloading: each new greatest load, creep under it, and any plunge.
-    pub fn envelope(&self) -> Vec<Reading> {
+    pub fn envelope(&self) -> Vec<HeadReading> {
         let mut envelope = vec![self.readings[0]];
         let mut greatest = self.readings[0].load;
         for &reading in &self.readings[1..] {
@@ -166,8 +210,66 @@ impl LoadTest {
         };
         let share = self.excess(pair[0]) / (self.excess(pair[0]) - self.excess(pair[1]));
         let load = pair[0].load + share * (pair[1].load - pair[0].load);
-        Davisson::Reached(Reading { load, settlement: self.line(load) })
+        Davisson::Reached(HeadReading { load, settlement: self.line(load) })
     }
+
+    /// The load at a settlement of a tenth of the width, or an earlier peak, kN; `None` if the test
+    /// reached neither.
+    pub fn load_at_tenth_of_width(&self) -> Option<f64> {
+        let (envelope, tenth) = (self.envelope(), self.width / 10.0);
+        let past = envelope.iter().position(|reading| reading.settlement >= tenth);
+        let before = &envelope[..past.unwrap_or(envelope.len())];
+        let (peak, last) = (before.iter().map(|it| it.load).fold(0.0, f64::max), before.last()?);
+        let Some(next) = past.map(|past| envelope[past]) else {
+            let has_failed = self.davisson() != Davisson::NotReached;
+            return (has_failed && last.load < PAST_THE_PEAK * peak).then_some(peak);
+        };
+        Some(peak.max(chart::read(
+            &[last.settlement, next.settlement],
+            &[last.load, next.load],
+            tenth,
+        )))
+    }
+
+    /// Chin and Kondner's asymptote, from the later half of the envelope; `None` if the curve does
+    /// not bend towards one.
+    pub fn chin(&self) -> Option<Extrapolation> {
+        extrapolation::chin(&self.loading())
+    }
+
+    /// Brinch Hansen's 80% load, from the later half of the envelope; `None` if the curve does not
+    /// bend towards a peak.
+    pub fn hansen(&self) -> Option<Extrapolation> {
+        extrapolation::hansen(&self.loading())
+    }
+
+    /// The envelope with the last reading alone of each held load, so that the fit does not depend
+    /// on how often the gauges were read.
+    fn loading(&self) -> Vec<(f64, f64)> {
+        let envelope = self.envelope();
+        let holds = envelope.chunk_by(|a, b| a.load == b.load).filter_map(|hold| hold.last());
+        holds.map(|reading| (reading.load, reading.settlement)).collect()
+    }
+
+    /// What an engineer should know of its readings and results.
+    pub fn notes(&self) -> Vec<Note> {
+        let first = self.readings[0];
+        let not_zeroed = (first.load == 0.0 && first.settlement.abs() > 1e-4)
+            .then(|| NOT_ZEROED.note().with("start", Detail::SmallLength(first.settlement)));
+        let not_reached = (self.davisson() == Davisson::NotReached).then(|| NOT_REACHED.note());
+        let mut extrapolations = self.chin().into_iter().chain(self.hansen());
+        let is_far = extrapolations.any(|it| it.load > FAR_BEYOND * self.max_load());
+        [not_zeroed, not_reached, is_far.then(|| FAR_EXTRAPOLATION.note())]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+}
+
+/// The offset of Davisson's line for a pile of this width, m.
+pub(in crate::pile) fn davisson_offset(width: f64) -> f64 {
+    let ends = [standard_offset(width.min(WIDTHS[0])), width.max(WIDTHS[1]) / 30.0];
+    chart::read(&WIDTHS, &ends, width)
 }
 
 fn standard_offset(width: f64) -> f64 {
@@ -175,7 +277,7 @@ fn standard_offset(width: f64) -> f64 {
 }
 
 /// A gauge or load cell may read a little below zero.
-fn check(reading: &Reading) -> Result<()> {
+fn check(reading: &HeadReading) -> Result<()> {
     require_within("load", reading.load, -20.0..=1e6, "kN")?;
     let millimetres = reading.settlement * 1e3;
     if millimetres < -2.0 {

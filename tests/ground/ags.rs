@@ -24,23 +24,20 @@ fn layers<'a>(profiles: &'a Profiles, name: &str) -> &'a [Layer] {
 
 #[track_caller]
 fn assert_noted(profiles: &Profiles, words: &[&str]) {
+    let notes: Vec<String> = profiles.all_notes().iter().map(ToString::to_string).collect();
     for word in words {
-        assert!(
-            profiles.notes().iter().any(|it| it.contains(word)),
-            "{word}: {:#?}",
-            profiles.notes()
-        );
+        assert!(notes.iter().any(|note| note.contains(word)), "{word}: {notes:#?}");
     }
 }
 
 #[test]
 fn each_spt_gets_its_own_layer_and_a_refusal_counts() {
-    let spts = ["A|1|8||72", "A|3||0 (60 for 70mm/,,,)|0", "A|5|0|N=50/110|", "A|7||0 (,/,,,)|"];
+    let spts = ["A|1|8||72", "A|3||0 (45 for 70mm/,,,)|0", "A|5|0|N=50/110|", "A|7||0 (,/,,,)|"];
     let profiles = site(&["A|0|8|Dense SAND|"], &spts, "").unwrap();
     let read = |layer: &Layer| (layer.bottom(), layer.n().unwrap(), layer.n60().unwrap());
     let read: Vec<_> = layers(&profiles, "A").iter().map(read).collect();
     assert_eq!(read, [(2.3, 8.0, 9.6), (4.3, 50.0, 60.0), (8.0, 50.0, 60.0)]);
-    assert_noted(&profiles, &["refusal at 3.00, 5.00", "impossible energy ratio", "row 12"]);
+    assert_noted(&profiles, &["refusal", "impossible energy ratio", "the SPT at 7 m"]);
 }
 
 #[test]
@@ -56,7 +53,7 @@ fn disorder_overlaps_and_gaps_are_repaired_without_inventing_soil() {
     let soils =
         [Soil::Unknown, Soil::MadeGround, Soil::Sand, Soil::Unknown, Soil::Clay, Soil::Chalk];
     assert_eq!(read, [0.0, 0.5, 3.0, 5.0, 6.0, 9.0].into_iter().zip(soils).collect::<Vec<_>>());
-    assert_noted(&profiles, &["put in order", "overlap", "nothing is logged at 5.00-6.00"]);
+    assert_noted(&profiles, &["overlap", "no soil is logged at 5 m to 6 m"]);
 }
 
 #[test]
@@ -86,7 +83,7 @@ fn laboratory_values_are_read_in_their_units_and_water_is_only_reported() {
     let clay = &layers(&profiles, "A")[0];
     assert_eq!((clay.su(), clay.unit_weight()), (Some(70.0), Some(19.61)));
     assert_eq!(profiles.get("A").unwrap().water(), None);
-    assert_noted(&profiles, &["water was seen at 4.50 m"]);
+    assert_noted(&profiles, &["water was seen at 4.5 m"]);
 }
 
 #[test]
@@ -110,4 +107,66 @@ fn ags3_is_refused_by_name() {
     let fault =
         Profiles::from_bytes("old.ags", b"\"**PROJ\"\r\n\"*PROJ_ID\"\r\n\"1\"\r\n").unwrap_err();
     assert!(fault.to_string().contains("AGS3"));
+}
+
+#[test]
+fn an_untested_stratum_borrows_cautiously_from_the_same_unit_in_other_holes() {
+    let strata = [
+        "A|0|9|Firm CLAY|",
+        "A|9|20|Dense SAND|",
+        "B|0|5|Firm CLAY|",
+        "B|5|8|Soft CLAY|",
+        "B|8|15|Dense SAND|",
+        "B|15|20|Dense GRAVEL|",
+    ];
+    let spts = ["A|2|6||", "A|6|11||", "A|11|42||", "A|15|47||", "B|17|40||"];
+    let profiles = site(&strata, &spts, "").unwrap();
+    let [firm, soft, sand, _] = layers(&profiles, "B") else { panic!("four layers") };
+    // The weakest test, 6 x 6 kPa; and the bottom of the dense band.
+    let known = |value: Option<geocapacity::soil::Value>| value.map(|it| (it.value, it.origin));
+    assert_eq!(known(firm.get(Property::Su)), Some((36.0, Origin::Assumed)));
+    assert_eq!(known(sand.get(Property::N)), Some((30.0, Origin::Assumed)));
+    assert!(!soft.gives_friction());
+}
+
+#[test]
+fn a_weak_test_of_either_kind_keeps_its_own_layer() {
+    let vanes = group(
+        "IVAN",
+        &["LOCA_ID|IVAN_DPTH|IVAN_IVAN", "|m|kPa", "A|2|90", "A|2|60", "A|6|80", "A|12|15"],
+    );
+    let strata = ["A|0|8|CLAY|", "A|8|16|SAND|"];
+    let profiles = site(&strata, &["A|3.7|2||", "A|9.7|20||", "A|13.7|25||"], &vanes).unwrap();
+    let read = |it: &Layer| (it.bottom(), it.su(), it.has_uncertain_drainage());
+    let read: Vec<_> = layers(&profiles, "A").iter().map(read).collect();
+    let clay = [(3.0, Some(60.0), false), (5.0, Some(12.0), false), (8.0, Some(80.0), false)];
+    assert_eq!(
+        read,
+        [clay, [(11.0, None, false), (13.0, Some(15.0), true), (16.0, None, false)]].concat()
+    );
+}
+
+#[test]
+fn a_legend_that_conflicts_with_the_description_puts_the_drainage_in_doubt() {
+    let profiles =
+        site(&["A|0|4|Grey SAND|201", "A|4|8|Grey SAND|501"], &["A|1|9||", "A|5|9||"], "").unwrap();
+    let doubts: Vec<_> = layers(&profiles, "A").iter().map(Layer::has_uncertain_drainage).collect();
+    assert_eq!(doubts, [true, false]);
+}
+
+#[test]
+fn stray_quotes_and_line_breaks_stay_in_their_field() {
+    for words in
+        ["CLAY with 2\" cobbles", "CLAY, cobbles to 2\"", "CLAY to 2\"\", grey", "CLAY,\r\nbrown"]
+    {
+        let profiles = site(&[&format!("A|0|5|{words}|201")], &["A|1|9||"], "").unwrap();
+        assert_eq!(layers(&profiles, "A")[0].description(), Some(&*words.replace("\"\"", "\"")));
+    }
+}
+
+#[test]
+fn a_strength_in_an_unknown_unit_is_refused() {
+    let vanes = group("IVAN", &["LOCA_ID|IVAN_DPTH|IVAN_IVAN", "|m|divs", "A|2|9"]);
+    let fault = site(&["A|0|5|CLAY|"], &["A|1|9||"], &vanes).unwrap_err().to_string();
+    assert!(fault.contains("row 14: IVAN_IVAN: is in \"divs\""), "{fault}");
 }
