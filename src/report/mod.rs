@@ -9,6 +9,7 @@ pub(crate) mod mechanism;
 pub(crate) mod page;
 pub mod pile;
 pub(crate) mod plot;
+pub mod settlement;
 pub mod spudcan;
 pub mod table;
 

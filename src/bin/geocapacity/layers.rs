@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use geocapacity::Result;
 use geocapacity::io::soil::read_all_profiles;
-use geocapacity::report::ground::{layers_table, water_notes};
+use geocapacity::report::ground::{layers_table, page, water_notes};
 use geocapacity::soil::Water;
 use geocapacity::units::{Dimension, Unit};
 
 use crate::cpt_factor::ConeFactor;
 use crate::output::{Output, Units};
+use crate::saving::Report;
 
 /// Print soil layers with their gaps filled and each value's origin
 ///
@@ -28,17 +29,21 @@ pub struct Args {
     #[command(flatten)]
     cone_factor: ConeFactor,
     #[command(flatten)]
+    report: Report,
+    #[command(flatten)]
     output: Output,
     #[command(flatten)]
     units: Units,
 }
 
 pub fn run(args: Args) -> Result<()> {
+    args.report.check_path(&args.files)?;
     let mut profiles = args.cone_factor.apply(read_all_profiles(&args.files)?)?;
     if let Some(depth) = args.water_table {
         profiles = profiles.with_water(Water::at(depth))?;
     }
     let system = args.units.system;
+    args.report.save(|| Ok(page(&profiles, system)))?;
     args.output.messages([profiles.all_notes(), water_notes(&profiles)].concat(), system);
     args.output.print(&layers_table(&profiles, system))
 }

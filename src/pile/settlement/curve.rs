@@ -15,7 +15,7 @@ const LAST_TOE_MOVEMENT: f64 = 0.1;
 
 /// Each point of the curve has this share of the next one's toe movement. The toe of a long pile
 /// barely moves at first, so the steps are even in its logarithm.
-const STEP: f64 = 0.7;
+const STEP: f64 = 0.75;
 
 /// The curve starts below this share of its last load.
 const FIRST_LOAD: f64 = 0.02;
