@@ -183,8 +183,3 @@ fn readings(test: &LoadTest) -> Results {
     }
     table
 }
-
-#[doc(hidden)]
-pub fn html(tests: &LoadTests, system: UnitSystem) -> crate::Result<String> {
-    page(tests, system).render()
-}

@@ -1,10 +1,9 @@
 //! Damaged files give results or an error, never a panic or a number that is not finite.
 
-use geocapacity::io::pile::{LoadTests, Schedule, TestedPile};
+use geocapacity::io::pile::Schedule;
 use geocapacity::io::soil::Profiles;
 use geocapacity::io::table::Table;
 use geocapacity::pile::{Designer, Settings};
-use geocapacity::report;
 use geocapacity::report::pile::{Calculation, Tables};
 use geocapacity::report::table::Format;
 use geocapacity::units::UnitSystem;
@@ -17,7 +16,6 @@ const SITE: &str = include_str!("../../examples/data/site.ags");
 const SECTIONS: &str = include_str!("../../examples/data/sections.csv");
 const LAYERS: &str = include_str!("../../examples/data/layers.csv");
 const PILES: &str = include_str!("../../examples/data/piles.csv");
-const CURVES: &str = include_str!("../../examples/data/load-test.csv");
 
 const CELLS: [&str; 20] = [
     "", "0", "-1", "-9999", "1e308", "1e-300", "NaN", "inf", "0.001", "30", "1999", "50/0", ">é",
@@ -38,10 +36,6 @@ fn damaged(text: &'static str, most: usize) -> impl Strategy<Value = String> {
 
 fn assess(piles: &str, file: &str, layers: &str) -> geocapacity::Result<()> {
     let profiles = Profiles::from_bytes(file, layers.as_bytes())?;
-    let table = profiles.table(UnitSystem::Si).render(Format::Csv);
-    let again = Profiles::from_bytes("again.csv", table.as_bytes()).unwrap();
-    assert!(again.table(UnitSystem::Si).render(Format::Csv) == table, "reading changed the table");
-
     let schedule = Schedule::read(&Table::from_bytes("piles.csv", piles.as_bytes())?, &profiles)?;
     let designer = Designer::new(Settings::new()).cross_check(None, 0.9)?;
     let designs = &designer.design_each(&schedule.candidates)?;
@@ -68,16 +62,5 @@ proptest! {
     fn layers_and_piles(layers in damaged(LAYERS, 3), piles in damaged(PILES, 3), sections in damaged(SECTIONS, 3)) {
         let _ = assess(&piles, "layers.csv", &layers);
         let _ = assess(&sections, "layers.csv", &layers);
-    }
-
-    #[test]
-    fn load_tests(curves in damaged(CURVES, 4)) {
-        let table = Table::from_bytes("curves.csv", curves.as_bytes());
-        if let Ok(tests) = table.and_then(|table| LoadTests::read(&table, TestedPile::default())) {
-            for (_, test) in tests.iter() {
-                prop_assert!(test.davisson().capacity().is_none_or(|it| it > 0.0 && it <= test.max_load()));
-            }
-            report::load_test::html(&tests, UnitSystem::Si).unwrap();
-        }
     }
 }

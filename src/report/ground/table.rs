@@ -121,10 +121,3 @@ fn tidied(known: Value) -> f64 {
     let rounded = || format!("{:.5e}", known.value).parse().ok();
     if known.given { known.value } else { rounded().unwrap_or(known.value) }
 }
-
-impl Profiles {
-    #[doc(hidden)]
-    pub fn table(&self, system: UnitSystem) -> Results {
-        layers_table(self, system)
-    }
-}
