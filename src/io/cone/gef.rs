@@ -51,6 +51,14 @@ struct Column {
     void: Option<f64>,
 }
 
+impl Column {
+    /// A long void such as 9999.99 may be rounded in the records.
+    fn is_void(&self, value: f64) -> bool {
+        let rounding = |void: f64| if void.abs() < 900.0 { 0.0 } else { 1e-4 * void.abs() };
+        self.void.is_some_and(|void| (value - void).abs() <= rounding(void))
+    }
+}
+
 #[derive(Debug, Default)]
 struct Header {
     columns: Vec<Column>,
@@ -159,7 +167,7 @@ impl Header {
             "#LASTSCAN" => self.last_scan = whole(0),
             "#ZID" => self.setup.ground_level = value(1),
             "#MEASUREMENTVAR" if whole(0) == Some(3) => self.setup.area_ratio = value(1),
-            "#MEASUREMENTVAR" if whole(0) == Some(13) => {
+            "#MEASUREMENTVAR" if whole(0) == Some(13) && value(1) != Some(0.0) => {
                 let unit = unit(fields.get(2).unwrap_or(&""), "pre-excavated depth", Unit::M)?;
                 self.setup.pre_excavation = value(1).map(|depth| unit.to_api(depth));
             }
@@ -192,14 +200,15 @@ impl Header {
         let line_end = if data.contains('\n') { '\n' } else { '\r' };
         // A separator may be declared and not used.
         let used = |separator: Option<char>| separator.filter(|&it| data.contains(it));
-        let (column_separator, record_end) =
-            (used(self.column_separator), used(self.record_separator).unwrap_or(line_end));
+        let column_separator = used(self.column_separator);
+        let record_end = used(self.record_separator).filter(|&it| Some(it) != column_separator);
+        let record_end = record_end.unwrap_or(line_end);
         let mut scans = Vec::with_capacity(self.announced().unwrap_or(0).min(MAX_READINGS));
-        let mut reached = 0;
+        let (mut reached, mut usual_spare) = (0, None);
         for piece in data.split_inclusive(record_end) {
             reached += piece.len();
             let record = piece.trim_end_matches([record_end, '\u{1a}', '\0']).trim_ascii();
-            if record.is_empty() {
+            if record.is_empty() || record.starts_with('#') {
                 continue;
             }
             let fault = |cause: String| {
@@ -217,7 +226,15 @@ impl Header {
                     "the file ends in the middle of a record; it is truncated".into(),
                 ));
             }
-            scans.push(scan.map_err(fault)?);
+            let (scan, spare) = scan.map_err(fault)?;
+            // Undeclared columns are in every record. A value too many in one has shifted the rest.
+            let is_odd = spare >= self.columns.len() || spare != *usual_spare.get_or_insert(spare);
+            if is_odd && !self.has_text_column {
+                return Err(fault(
+                    "the record has another number of values than the header".into(),
+                ));
+            }
+            scans.push(scan);
             require_at_most("readings in one sounding", scans.len(), MAX_READINGS)
                 .map_err(|cause| Error::in_file(file, None, cause))?;
         }
@@ -229,7 +246,8 @@ impl Header {
         }
     }
 
-    fn scan<'a>(&self, mut fields: impl Iterator<Item = &'a str>) -> Result<Scan, String> {
+    /// A record's values, and how many numbers follow its last column.
+    fn scan<'a>(&self, mut fields: impl Iterator<Item = &'a str>) -> Result<(Scan, usize), String> {
         let mut scan = Scan::default();
         let width = self.columns.len();
         for (index, column) in self.columns.iter().enumerate() {
@@ -243,25 +261,22 @@ impl Header {
                     field => return Err(format!("{name}: \"{field:.40}\" is not a number")),
                 }
             };
-            let is_void = Some(value) == column.void || value.is_nan() || is_void_marker(value);
+            let is_void = column.is_void(value) || value.is_nan() || is_void_marker(value);
             scan[quantity as usize] = (!is_void).then(|| unit.to_api(value));
         }
-        // Two records run together would otherwise lose the second.
-        if !self.has_text_column && fields.filter(|field| number(field).is_some()).count() > 0 {
-            return Err(format!("the record has more values than the header's {width} columns"));
-        }
-        Ok(scan)
+        Ok((scan, fields.filter_map(number).count()))
     }
 }
 
-/// The unit written as `MPa` or `MPa (megaPascal)`, or the standard one if none is.
+/// The unit written as `MPa`, `MPa (megaPascal)` or `m-mv`, or the standard one if none is.
 fn unit(written: &str, name: &str, standard: Unit) -> Result<Unit, String> {
     let symbol = written.trim_start_matches(['(', '[']).split(['(', ')', ']']).next().unwrap_or("");
     if matches!(symbol.trim(), "" | "-") {
         return Ok(standard);
     }
     // A superscript 2 in UTF-8 has been decoded as two letters.
-    let unit = Unit::parse(&symbol.replace('Â', ""));
+    let whole = Unit::parse(&symbol.replace('Â', ""));
+    let unit = whole.or_else(|| Unit::parse(symbol.split([' ', '-']).next()?));
     unit.filter(|unit| unit.dimension() == standard.dimension()).ok_or_else(|| {
         format!("\"{written:.40}\" is an unknown unit for {name}; GEF gives it in {standard}")
     })
