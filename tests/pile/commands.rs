@@ -106,7 +106,7 @@ fn the_weakest_profile_governs_and_a_short_one_gets_its_reason() {
 #[test]
 fn a_given_toe_is_judged_against_the_design_load() {
     let piles = "id,profile,section,toe depth [m],water table [m],design load [kN],resistance factor\n\
-                 A,B,HP12x74,7,2,200,0.45\nB,B,HP12x74,18,2,200,0.45\nC,B,HP12x74,,2,9000,0.45";
+                 A,B,HP12x74,7,2,200,0.45\nB,B,HP12x74,18,2,200,0.45\nC,B,HP12x74,,2,2000,0.45";
     let rows = pile(piles, &format!("{LAYERS}{GROUND}"), &["--summary"]).rows();
     let outcomes: Vec<&str> = rows.iter().map(|row| row["outcome"].as_str()).collect();
     assert_eq!(outcomes, ["too short", "carried", "not reached"]);
@@ -224,4 +224,55 @@ fn a_fitted_model_gives_the_learned_row_and_skips_only_what_it_cannot_take() {
             .rows();
     assert_relative_eq!(number(&rows[4], "total [kN]"), 1000.0, max_relative = 0.1);
     assert!(rows[9]["notes"].starts_with("skipped"), "{:?}", rows[9]);
+}
+
+#[test]
+fn depths_and_levels_agree() {
+    let ground = "profile,top [m],bottom [m],soil,n,water table [m],ground level [m]\n\
+                  B,0,6,clay,8,2,52.34\nB,6,25,sand,20,2,52.34";
+    let run = |columns: &str, given: &str, found: &str| {
+        let piles = format!(
+            "id,profile,section,design load [kN],safety factor,{columns}\n\
+             given,B,HP12x74,300,2.5,{given}\nfound,B,HP12x74,300,2.5,{found}"
+        );
+        pile(&piles, ground, &[]).rows()
+    };
+    let by_depth = run("head depth [m],toe depth [m]", "1.5,14", "1.5,");
+    let by_level = run("head level [m],toe level [m]", "50.84,38.34", "50.84,");
+    for column in ["total [kN]", "toe depth [m]", "toe level [m]", "required length [m]"] {
+        for (by_depth, by_level) in totals(&by_depth, column).iter().zip(totals(&by_level, column)) {
+            assert_relative_eq!(*by_depth, by_level, max_relative = 1e-9);
+        }
+    }
+    let piles = "id,profile,section,toe level [m],water table [m]\nP,B,HP12x74,38,2";
+    pile(piles, &format!("{LAYERS}{GROUND}"), &[]).refused(&["row 2", "ground level"]);
+}
+
+#[test]
+fn a_design_in_us_units_has_round_feet_and_no_si_in_its_messages() {
+    let piles = "id,profile,section,water table [ft],design load [kip],safety factor\nP,B,HP12x74,6,60,2.5";
+    let run = pile(piles, &format!("{LAYERS}{GROUND}"), &["--units", "us", "--summary", "--verbose"]).ok();
+    assert!(![" m ", " m,", " kN", "kPa", "MPa"].iter().any(|unit| run.stderr.contains(unit)), "{run:?}");
+    assert_eq!(number(&run.rows()[0], "required length [ft]").fract(), 0.0);
+}
+
+#[test]
+fn a_precast_pile_without_a_shape_is_round_unless_its_area_says_more() {
+    let piles = "id,profile,type,shape,width [mm],area [m2],toe depth [m],water table [m]\n\
+                 A,B,precast,,400,,10,2\nB,B,precast,round,400,,10,2\n\
+                 C,B,precast,,400,0.16,10,2\nD,B,precast,square,400,,10,2";
+    let rows = pile(piles, &format!("{LAYERS}{GROUND}"), &["--summary"]).rows();
+    let least: Vec<&String> = rows.iter().map(|row| &row["least ultimate [kN]"]).collect();
+    assert!(least[0] == least[1] && least[2] == least[3] && least[0] != least[2]);
+}
+
+#[test]
+fn a_run_of_several_batches_is_one_table() {
+    let piles = format!("{PILES}{}", format!("{PIPE}\n").repeat(2_001));
+    let (ground, options) = (format!("{LAYERS}{GROUND}"), ["--summary", "--methods", "api"]);
+    assert_eq!(pile(&piles, &ground, &options).rows().len(), 2_001);
+    let scratch = Scratch::new();
+    let (piles, layers) = (scratch.file("piles.csv", piles), scratch.file("layers.csv", ground));
+    let json = run(&[&["pile", &piles, "--layers", &layers, "--format", "json"], &options[..]].concat());
+    assert_eq!(serde_json::from_str::<Vec<serde_json::Value>>(&json.ok().stdout).unwrap().len(), 2_001);
 }

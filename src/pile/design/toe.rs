@@ -71,14 +71,26 @@ impl<'a> DesignToe<'a> {
             if distance >= embedment + BOUNDARY_TOLERANCE || layer.bottom() <= case.scour_depth() {
                 break;
             }
-            // Sand that bears less only because it is shallower is no weaker layer.
-            let by_stress = layer.class() == SoilClass::Sand && layer.toe_resistance().is_none();
-            let growth =
-                if by_stress { stress / case.stress_in(above, layer.bottom()) } else { 1.0 };
+            // Soil that bears less only because it is shallower is no weaker layer.
+            let growth = match layer.class() {
+                _ if layer.toe_resistance().is_some() => 1.0,
+                SoilClass::Sand => stress / case.stress_in(above, layer.bottom()),
+                SoilClass::Clay => {
+                    let su = layer.su_at(depth).zip(layer.su_at(layer.bottom()));
+                    su.map_or(1.0, |(at_toe, at_bottom)| at_toe / at_bottom.max(f64::MIN_POSITIVE))
+                }
+                SoilClass::Rock | SoilClass::Other => 1.0,
+            };
+            let growth = growth.clamp(1.0, f64::MAX);
             feel(self.at_face(above, BOTTOM) * growth, distance, embedment);
         }
 
         let reach = toe_reach(case);
+        if layers[index].su_gradient().is_some_and(|gradient| gradient < 0.0) {
+            // A strength that falls steadily is felt most at half the reach.
+            let below = layers[index].bottom().min(depth + reach / 2.0);
+            feel(self.calculator.unit_toe(index, below).unwrap_or(0.0), below - depth, reach);
+        }
         for (below, layer) in layers.iter().enumerate().skip(index + 1) {
             let distance = layer.top() - depth;
             if distance >= reach + BOUNDARY_TOLERANCE {
