@@ -9,21 +9,20 @@ use crate::units::{Unit, UnitSystem};
 const MARGIN: f64 = 1.15;
 const NEAR_THE_PEAK: f64 = 0.97;
 
-/// A table, as yet empty, for the points of curves.
+/// A table, as yet empty, for the points of curves and the loads that two criteria read on each.
 pub fn table() -> Results {
-    let load = Heading::quantity("load", Unit::KN).decimals(1);
+    let force = |name| Heading::quantity(name, Unit::KN).decimals(1);
     let settlement = Heading::quantity("settlement", Unit::MM).decimals(2);
-    Results::new(
-        ["id", "profile", "method"].map(Heading::new).into_iter().chain([load, settlement]),
-    )
+    let values = [force("load"), settlement, force("davisson"), force("load at d/10")];
+    Results::new(["id", "profile", "method"].map(Heading::new).into_iter().chain(values))
 }
 
 /// Adds to a [`table`] the curve of the pile, profile and method that `names` gives.
 pub fn push(table: &mut Results, names: [&str; 3], curve: &LoadSettlement) {
+    let [davisson, tenth] = [Basis::Davisson, Basis::TenthOfWidth].map(|it| curve.load_on(it));
     for head in curve.points() {
-        table.push(
-            names.map(Cell::from).into_iter().chain([head.load.into(), head.settlement.into()]),
-        );
+        let values = [head.load, head.settlement, davisson, tenth].map(Cell::from);
+        table.push(names.map(Cell::from).into_iter().chain(values));
     }
 }
 

@@ -1,4 +1,4 @@
-//! The three commands, as a user meets them.
+//! The `pile` command, as a user meets it.
 
 use approx::assert_relative_eq;
 
@@ -17,11 +17,6 @@ fn pile(piles: &str, layers: &str, options: &[&str]) -> Run {
 
 fn rows_of(piles: &str, layers: &str) -> Run {
     pile(&format!("{PILES}{piles}\n"), &format!("{LAYERS}{layers}\n"), &[])
-}
-
-fn layers(table: &str, options: &[&str]) -> Run {
-    let scratch = Scratch::new();
-    run(&[&["layers", &scratch.file("layers.csv", table), "--format", "csv"], options].concat())
 }
 
 fn totals(rows: &[Row], column: &str) -> Vec<f64> {
@@ -114,33 +109,6 @@ fn a_given_toe_is_judged_against_the_design_load() {
 }
 
 #[test]
-fn the_filled_table_changes_no_result_and_follows_an_edit() {
-    let (piles, ground) = (format!("{PILES}{PIPE}"), format!("{LAYERS}{GROUND}"));
-    let original = totals(&pile(&piles, &ground, &[]).rows(), "total [kN]");
-    for options in [&[][..], &["--water-table", "9ft"], &["--units", "us", "--water-table", "2m"]] {
-        let filled = layers(&ground, options).ok().stdout;
-        for (again, total) in
-            totals(&pile(&piles, &filled, &[]).rows(), "total [kN]").iter().zip(&original)
-        {
-            assert_relative_eq!(again, total, max_relative = 1e-9);
-        }
-    }
-    let filled = layers(&ground, &[]).ok();
-    assert!(filled.stderr.contains("no water table"));
-    let su = |from, to| layers(&filled.stdout.replace(from, to), &[]).rows()[0].clone();
-    assert_eq!(su("clay,18,8,", "clay,18,10,")["su [kPa]"], "60");
-    let edited = su(",48,", ",35,");
-    assert!(edited["su [kPa]"] == "35" && edited["origin"].contains("su: measured"));
-}
-
-#[test]
-fn a_refusal_in_a_table_is_read_and_reported() {
-    let read = layers(&format!("{LAYERS}B,0,9,sand,19,50/75mm\n"), &[]).ok();
-    assert!(read.stderr.contains("taken as 50"));
-    assert_eq!(read.rows()[0]["n"], "50");
-}
-
-#[test]
 fn five_holes_and_two_sections_give_the_governing_hole_and_the_length() {
     let (sections, site) = ("examples/data/sections.csv", "examples/data/site.ags");
     let assess =
@@ -153,22 +121,12 @@ fn five_holes_and_two_sections_give_the_governing_hole_and_the_length() {
     assert!(totals(&rows, "total [kN]").iter().all(|&total| total >= 500.0 * 2.5));
     // BH3 was made up with the deepest clay.
     assert!(rows.iter().all(|row| row["governing profile"] == "BH3"));
-    assert!(rows.iter().all(|row| row["toe depth [m]"] == row["required length [m]"]));
-}
-
-#[test]
-fn a_load_test_takes_its_pile_from_options_and_averages_its_gauges() {
-    let scratch = Scratch::new();
-    let curve = "load [kN],dial 1 [mm],dial 2 [mm]\n0,0,0\n800,8,10\n1000,14,16\n";
-    let curve = scratch.file("t7.csv", curve);
-    let test = |width| {
-        let pile = ["--width", width, "--length", "10m", "--axial-stiffness", "2000 MN"];
-        run(&[&["load-test", &curve, "--format", "csv"], &pile[..]].concat())
-    };
-    let rows = test("300mm").rows();
-    assert_eq!([&rows[0]["id"], &rows[0]["davisson [kN]"]], ["t7", "852.4"]);
-    test("300").refused(&["unit"]);
-    run(&["load-test", &curve]).refused(&["--width"]);
+    // The holes have ground levels, so each pile has one toe level and its longest length.
+    for pile in rows.chunk_by(|a, b| a["id"] == b["id"]) {
+        assert!(pile.iter().all(|row| row["toe level [m]"] == pile[0]["toe level [m]"]));
+        let deepest = totals(pile, "toe depth [m]").into_iter().fold(0.0, f64::max);
+        assert_eq!(deepest, number(&pile[0], "required length [m]"));
+    }
 }
 
 #[test]
@@ -240,7 +198,8 @@ fn depths_and_levels_agree() {
     let by_depth = run("head depth [m],toe depth [m]", "1.5,14", "1.5,");
     let by_level = run("head level [m],toe level [m]", "50.84,38.34", "50.84,");
     for column in ["total [kN]", "toe depth [m]", "toe level [m]", "required length [m]"] {
-        for (by_depth, by_level) in totals(&by_depth, column).iter().zip(totals(&by_level, column)) {
+        for (by_depth, by_level) in totals(&by_depth, column).iter().zip(totals(&by_level, column))
+        {
             assert_relative_eq!(*by_depth, by_level, max_relative = 1e-9);
         }
     }
@@ -250,9 +209,15 @@ fn depths_and_levels_agree() {
 
 #[test]
 fn a_design_in_us_units_has_round_feet_and_no_si_in_its_messages() {
-    let piles = "id,profile,section,water table [ft],design load [kip],safety factor\nP,B,HP12x74,6,60,2.5";
-    let run = pile(piles, &format!("{LAYERS}{GROUND}"), &["--units", "us", "--summary", "--verbose"]).ok();
-    assert!(![" m ", " m,", " kN", "kPa", "MPa"].iter().any(|unit| run.stderr.contains(unit)), "{run:?}");
+    let piles =
+        "id,profile,section,water table [ft],design load [kip],safety factor\nP,B,HP12x74,6,60,2.5";
+    let run =
+        pile(piles, &format!("{LAYERS}{GROUND}"), &["--units", "us", "--summary", "--verbose"])
+            .ok();
+    assert!(
+        ![" m ", " m,", " kN", "kPa", "MPa"].iter().any(|unit| run.stderr.contains(unit)),
+        "{run:?}"
+    );
     assert_eq!(number(&run.rows()[0], "required length [ft]").fract(), 0.0);
 }
 
@@ -273,6 +238,10 @@ fn a_run_of_several_batches_is_one_table() {
     assert_eq!(pile(&piles, &ground, &options).rows().len(), 2_001);
     let scratch = Scratch::new();
     let (piles, layers) = (scratch.file("piles.csv", piles), scratch.file("layers.csv", ground));
-    let json = run(&[&["pile", &piles, "--layers", &layers, "--format", "json"], &options[..]].concat());
-    assert_eq!(serde_json::from_str::<Vec<serde_json::Value>>(&json.ok().stdout).unwrap().len(), 2_001);
+    let json =
+        run(&[&["pile", &piles, "--layers", &layers, "--format", "json"], &options[..]].concat());
+    assert_eq!(
+        serde_json::from_str::<Vec<serde_json::Value>>(&json.ok().stdout).unwrap().len(),
+        2_001
+    );
 }

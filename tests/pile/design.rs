@@ -33,9 +33,10 @@ fn needing(capacity: f64) -> DesignLoad {
 
 fn candidate(toe: Toe, load: DesignLoad, profiles: impl IntoIterator<Item = Profile>) -> Candidate {
     let named = profiles.into_iter().zip(1..);
-    named.fold(Candidate::new("P", square(), toe).with_load(load), |candidate, (profile, number)| {
-        candidate.in_profile(format!("B{number}"), profile).unwrap()
-    })
+    named
+        .fold(Candidate::new("P", square(), toe).with_load(load), |candidate, (profile, number)| {
+            candidate.in_profile(format!("B{number}"), profile).unwrap()
+        })
 }
 
 fn designer() -> Designer {
@@ -56,19 +57,27 @@ fn says(design: &Design, kind: &str) -> bool {
 
 #[test]
 fn the_design_toe_needs_three_widths_and_feels_the_last_eight() {
-    let layers = [own(0.0, 10.0, 100.0, 400.0), own(10.0, 20.0, 100.0, 4400.0), own(20.0, 30.0, 100.0, 800.0)];
+    let layers = [
+        own(0.0, 10.0, 100.0, 400.0),
+        own(10.0, 20.0, 100.0, 4400.0),
+        own(20.0, 30.0, 100.0, 800.0),
+    ];
     let case = PileCase::new(square(), ground(layers), 15.0).unwrap();
     let calculator = CapacityCalculator::new(&Method::Api, &case, &Settings::new()).unwrap();
     let depths = [10.75, 11.5, 16.0, 18.0, 20.0];
     let expected = [2400.0, 4400.0, 4400.0, 2600.0, 800.0];
-    for ((depth, found), toe) in depths.iter().zip(calculator.design_capacities(&depths)).zip(expected) {
+    for ((depth, found), toe) in
+        depths.iter().zip(calculator.design_capacities(&depths)).zip(expected)
+    {
         assert_relative_eq!(found.unwrap(), 200.0 * depth + toe / 4.0, max_relative = 1e-9);
     }
 }
 
 #[test]
 fn a_given_toe_is_judged_at_its_own_depth() {
-    let layers = || ground([own(0.0, 8.0, 0.0, 0.0), own(8.0, 20.0, 0.0, 4000.0), own(20.0, 30.0, 0.0, 0.0)]);
+    let layers = || {
+        ground([own(0.0, 8.0, 0.0, 0.0), own(8.0, 20.0, 0.0, 4000.0), own(20.0, 30.0, 0.0, 0.0)])
+    };
     let at = |depth| design(Toe::Depth(depth), needing(600.0), [layers()]);
     let outcomes = [8.1, 12.0, 19.0].map(|depth| at(depth).outcome.unwrap());
     assert_eq!(outcomes, [Outcome::TooShort, Outcome::Carried, Outcome::TooDeep]);
@@ -98,7 +107,8 @@ fn holes_on_different_ground_are_compared_by_level() {
     };
     let candidate = candidate(Toe::ToBeFound, needing(995.0), [hole(95.0), hole(100.0)]);
     let by_level = designer().design(&candidate).unwrap();
-    let toes: Vec<f64> = by_level.profiles.iter().map(|it| it.case.as_ref().unwrap().toe_depth()).collect();
+    let toes: Vec<f64> =
+        by_level.profiles.iter().map(|it| it.case.as_ref().unwrap().toe_depth()).collect();
     let required = by_level.sizing.unwrap().required.unwrap();
     assert_eq!((toes, required.level, required.length), (vec![15.0, 20.0], Some(80.0), 20.0));
     let by_depth = designer().by_depth().design(&candidate).unwrap();
@@ -125,7 +135,8 @@ fn uncertain_soil_gives_no_more_than_either_reading() {
     };
     for method in Method::BOREHOLE {
         use geocapacity::soil::Drainage::{Drained, Undrained};
-        let [drained, undrained] = [Drained, Undrained].map(|it| total(method, silt().with_drainage(it)));
+        let [drained, undrained] =
+            [Drained, Undrained].map(|it| total(method, silt().with_drainage(it)));
         assert!(drained != undrained);
         assert!(total(method, silt().with_uncertain_drainage()) <= drained.min(undrained) + 1e-9);
     }
@@ -155,7 +166,8 @@ fn scour_is_a_lower_bed_and_surcharge_a_layer_without_friction() {
     let plain = PileCase::new(square(), ground(soil(0.0)), 12.0).unwrap();
     let covered = ground([sand(0.0, 3.0, 30.0)].into_iter().chain(soil(3.0)));
     let covered = PileCase::new(square(), covered, 15.0).unwrap();
-    let total = |method: Method, case: &PileCase| method.capacity(case, &Settings::new()).unwrap().total();
+    let total =
+        |method: Method, case: &PileCase| method.capacity(case, &Settings::new()).unwrap().total();
     for &method in Method::BOREHOLE {
         let scoured = covered.clone().with_scour_depth(3.0).unwrap();
         assert_relative_eq!(total(method, &scoured), total(method, &plain), max_relative = 1e-9);
@@ -206,7 +218,8 @@ fn eurocode_7_takes_the_lesser_of_the_mean_and_the_least() {
         let candidate = candidate(Toe::Depth(10.0), DesignLoad::factored(500.0).unwrap(), holes);
         designer().code(code).design(&candidate).unwrap().check.unwrap().utilisation
     };
-    let (code, close) = (Code::eurocode_7, |a: f64, b: f64| assert_relative_eq!(a, b, max_relative = 1e-9));
+    let (code, close) =
+        (Code::eurocode_7, |a: f64, b: f64| assert_relative_eq!(a, b, max_relative = 1e-9));
     close(utilisation(code(), [49.0, 50.0, 51.0]), 500.0 / (1000.0 / 1.33 / 1.1));
     close(utilisation(code(), [30.0, 50.0, 70.0]), 500.0 / (600.0 / 1.23 / 1.1));
     let national = code().with_factor("xi4", 1.4).unwrap().with_factor("gamma-t", 1.3).unwrap();
@@ -226,7 +239,9 @@ fn aashto_factors_the_sand_and_the_clay_apart() {
     let check = by(Method::Fhwa, Code::aashto()).unwrap().check.unwrap();
     assert_relative_eq!(check.utilisation, 500.0 / factored, max_relative = 1e-9);
     assert_eq!(by(Method::Api, Code::aashto()).unwrap().outcome, Some(Outcome::NotAssessed));
-    assert!(by(Method::Api, Code::aashto().with_factor("api", 0.4).unwrap()).unwrap().check.is_some());
+    assert!(
+        by(Method::Api, Code::aashto().with_factor("api", 0.4).unwrap()).unwrap().check.is_some()
+    );
     assert!(by(Method::Api, Code::aashto().with_factor("apo", 0.4).unwrap()).is_err());
     assert!(designer().design(&candidate).is_err(), "no factor is assumed");
 }
@@ -252,8 +267,13 @@ fn a_site_test_moves_each_method_most_of_the_way_to_it() {
     let predicted = Method::Api.capacity(&tested, &Settings::new()).unwrap().total();
     let candidate = candidate(Toe::ToBeFound, needing(2500.0), [profile]).at_site("A");
     let after = |observation, site| {
-        let tests = Dataset::new([tested.clone()], [observation]).unwrap().with_sites([site]).unwrap();
-        designer().methods(&[Method::Api]).site_tests(tests, Basis::Davisson).design(&candidate).unwrap()
+        let tests =
+            Dataset::new(vec![tested.clone()], [observation]).unwrap().with_sites([site]).unwrap();
+        designer()
+            .methods(&[Method::Api])
+            .site_tests(tests, Basis::Davisson)
+            .design(&candidate)
+            .unwrap()
     };
     let factor = |design: &Design| design.site_factors[0].factor();
 

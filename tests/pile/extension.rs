@@ -36,7 +36,8 @@ impl UnitResistance for Fatigue {
 }
 
 fn candidate() -> geocapacity::Result<Candidate> {
-    let sand = |n| Profile::new([Layer::new(0.0, 30.0, Soil::Sand).with_n(n)])?.with_water(Water::at(2.0));
+    let sand =
+        |n| Profile::new([Layer::new(0.0, 30.0, Soil::Sand).with_n(n)])?.with_water(Water::at(2.0));
     Candidate::new("P1", Pile::precast(Shape::Square, 0.5)?, Toe::ToBeFound)
         .with_load(DesignLoad::with_safety_factor(400.0, 2.0)?)
         .in_profile("dense", sand(30.0)?)?
@@ -63,7 +64,9 @@ fn a_candidate_and_its_design_survive_saving_and_a_damaged_one_is_refused() {
     let candidate = candidate().unwrap();
     let saved = serde_json::to_string(&candidate).unwrap();
     assert_eq!(serde_json::from_str::<Candidate>(&saved).unwrap(), candidate);
-    for (good, bad) in [("\"width\":0.5", "\"width\":-0.5"), ("\"safety_factor\":2.0", "\"safety_factor\":0.1")] {
+    for (good, bad) in
+        [("\"width\":0.5", "\"width\":-0.5"), ("\"safety_factor\":2.0", "\"safety_factor\":0.1")]
+    {
         assert!(saved.contains(good));
         assert!(serde_json::from_str::<Candidate>(&saved.replace(good, bad)).is_err());
     }

@@ -5,7 +5,8 @@ use approx::assert_relative_eq;
 use crate::common::{Row, number, run};
 
 fn pile(name: &str, options: &[&str]) -> Vec<Row> {
-    let [piles, layers] = ["", "-layers"].map(|it| format!("tests/fixtures/faults/piles/{name}{it}.csv"));
+    let [piles, layers] =
+        ["", "-layers"].map(|it| format!("tests/fixtures/faults/piles/{name}{it}.csv"));
     run(&[&["pile", &piles, "--layers", &layers, "--format", "csv"], options].concat()).rows()
 }
 

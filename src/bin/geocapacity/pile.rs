@@ -54,6 +54,9 @@ pub struct Args {
     /// Print only one row for each pile: what governs, the length needed and the outcome
     #[arg(long)]
     summary: bool,
+    /// Print the predicted load-settlement curves
+    #[arg(long, conflicts_with = "summary")]
+    settlement: bool,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -268,6 +271,9 @@ impl Args {
 
     fn render(&self, tables: &Tables, designs: &[Design], part: Part) -> String {
         let format = self.output.format;
+        if self.settlement {
+            return tables.load_settlement(designs).render_part(format, part);
+        }
         if format != Format::Table {
             let table =
                 if self.summary { tables.summary(designs) } else { tables.capacities(designs) };

@@ -10,6 +10,7 @@ use crate::pile::calculator::CapacityCalculator;
 use crate::pile::case::PileCase;
 use crate::pile::method::{Basis, PileMethod};
 use crate::pile::settings::Settings;
+use crate::pile::settlement::LoadSettlement;
 
 const CALIBRATED: NoteKind = NoteKind::caution(
     "method-calibrated",
@@ -117,5 +118,5 @@ fn predict(
     if method.basis() == basis || (method.basis() == Basis::Ultimate && !method.uses_cone()) {
         return Some((capacity, capacity));
     }
-    None
+    Some((capacity, LoadSettlement::new(&calculator).ok()?.load_on(basis)))
 }

@@ -21,6 +21,7 @@ use crate::pile::case::PileCase;
 use crate::pile::method::{Basis, PileMethod};
 use crate::pile::methods::Method;
 use crate::pile::settings::Settings;
+use crate::pile::settlement::LoadSettlement;
 use crate::{Error, Estimate, Result};
 
 /// How piles are to be designed.
@@ -240,6 +241,21 @@ impl Designer {
         method: &str,
     ) -> Result<CapacityCalculator<'a>> {
         Ok(self.calibrated(&design.site_factors).calculator(self.named(method)?, case)?)
+    }
+
+    /// The load-settlement curve that goes with that result.
+    ///
+    /// # Errors
+    ///
+    /// As [`calculator`](Self::calculator), or a pile whose stiffness is not known.
+    pub fn load_settlement(
+        &self,
+        design: &Design,
+        case: &PileCase,
+        method: &str,
+    ) -> Result<LoadSettlement> {
+        let calibrated = self.calibrated(&design.site_factors);
+        Ok(LoadSettlement::new(&calibrated.springs(self.named(method)?, case)?)?)
     }
 
     /// The learned estimate of each case before any site test, with the level of its interval.

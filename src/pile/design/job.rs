@@ -17,6 +17,7 @@ use crate::note::Note;
 use crate::pile::case::PileCase;
 use crate::pile::method::PileMethod;
 use crate::pile::section::Material;
+use crate::pile::settlement::LoadSettlement;
 
 pub(super) struct Job<'a> {
     pub candidate: &'a Candidate,
@@ -246,8 +247,14 @@ impl<'a> Job<'a> {
     }
 
     /// By the method that gives least capacity; `None` if that does not carry the load at all.
-    fn settlement(&self, _: &PileCase, _: &DesignLoad) -> Option<f64> {
-        None
+    fn settlement(&self, case: &PileCase, load: &DesignLoad) -> Option<f64> {
+        let with_total = |method| {
+            let calculator = self.calibrated.springs(method, case).ok()?;
+            Some((calculator.total_at(case.toe_depth())?, calculator))
+        };
+        let methods = self.methods.in_profile(case).into_iter().filter(|_| load.load() > 0.0);
+        let (_, weakest) = methods.filter_map(with_total).min_by(|a, b| a.0.total_cmp(&b.0))?;
+        LoadSettlement::new(&weakest).ok()?.settlement_at(load.load())
     }
 }
 

@@ -254,7 +254,8 @@ impl Design {
         let set_aside = self.profiles.iter().filter(|profile| profile.is_set_aside);
         let mut names: Vec<&str> = set_aside.map(|profile| profile.name.as_str()).collect();
         let count = names.len();
-        if count == 0 || (self.load.is_some() && count == self.profiles.len()) {
+        let has_no_toe = self.outcome == Some(Outcome::NotReached) || self.check.is_none();
+        if count == 0 || (self.load.is_some() && has_no_toe) {
             return None;
         }
         if count > NAMED_PROFILES {

@@ -157,5 +157,6 @@ impl CapacityCalculator<'_> {
 }
 
 fn over(resistance: f64, load: f64) -> f64 {
-    if load > 0.0 { resistance / load } else { f64::INFINITY }
+    // Rounding lets a resistance that equals the load carry it.
+    if load > 0.0 { (1e9 * resistance / load).round() / 1e9 } else { f64::INFINITY }
 }

@@ -4,6 +4,5 @@ mod section;
 mod table;
 
 pub use section::page;
-#[allow(unused_imports)]
 pub(crate) use section::section;
 pub use table::{layers_table, water_notes};

@@ -5,8 +5,10 @@ use super::working::{self, amount};
 use super::{charts, site_tests};
 use crate::note::{Detail, Note, Severity, gathered};
 use crate::pile::{Design, Direction, Method, Outcome, PileCase, ProfileResult, Unchecked};
+use crate::report::ground;
 use crate::report::page::{Page, Tone};
 use crate::report::plot;
+use crate::soil::Profile;
 use crate::units::{Unit, UnitSystem};
 
 /// Piles past this many are in the summary alone.
@@ -173,17 +175,14 @@ fn profiles(page: &mut Page, designs: &[Design], system: UnitSystem) {
     let all = governing.chain(designs.iter().flat_map(Design::judged)).filter_map(placed);
     let mut distinct = Vec::new();
     for (profile, case) in all {
-        let is_same = |&(name, known): &(&str, &crate::soil::Profile)| {
+        let is_same = |&(name, known): &(&str, &Profile)| {
             name == profile.name && known.water() == case.profile().water()
         };
         if distinct.len() <= MOST_PROFILES && !distinct.iter().any(is_same) {
             distinct.push((profile.name.as_str(), case.profile()));
         }
     }
-    page.section("Ground");
-    for &(name, profile) in distinct.iter().take(MOST_PROFILES) {
-        super::ground::ground(page.subsection(name), profile, system);
-    }
+    ground::section(page, &distinct[..distinct.len().min(MOST_PROFILES)], system);
     if distinct.len() > MOST_PROFILES {
         page.remark(format!("Only {MOST_PROFILES} profiles are shown, those that govern first."));
     }
@@ -198,7 +197,7 @@ fn pile(page: &mut Page, design: &Design, tables: &Tables) {
         page.section(&design.id).banner(tone, verdict);
         page.facts(inputs(design, shown.map(|(_, case)| case), system));
         if let Some((profile, case)) = shown {
-            let settlement = None;
+            let settlement = charts::load_settlement(design, profile, case, tables);
             let width = if settlement.is_some() { plot::HALF } else { plot::FULL };
             let capacity = charts::capacity_against_depth(design, profile, case, tables);
             page.figures([capacity].into_iter().chain(settlement).map(|it| it.size(width, 400)));

@@ -4,6 +4,7 @@ use super::tables::Tables;
 use crate::Estimate;
 use crate::pile::{Design, Method, PileCase, ProfileResult};
 use crate::report::plot::{self, Axis, Plot};
+use crate::report::settlement;
 use crate::units::Unit;
 
 /// Depths on a curve, besides both sides of each boundary.
@@ -84,4 +85,19 @@ fn with_learned(mut plot: Plot, case: &PileCase, depths: &[f64], tables: &Tables
     let line =
         points.iter().map(|&(it, depth)| (it.as_ref().map_or(f64::NAN, |it| it.value), depth));
     plot.dashed("learned", LEARNED_COLOUR, line)
+}
+
+pub(super) fn load_settlement(
+    design: &Design,
+    profile: &ProfileResult,
+    case: &PileCase,
+    tables: &Tables,
+) -> Option<Plot> {
+    let methods = profile.methods.iter().map(|result| &*result.method);
+    let curve = |method| {
+        Some((method, colour(method), tables.designer.load_settlement(design, case, method).ok()?))
+    };
+    let curves: Vec<_> = methods.filter_map(curve).collect();
+    let load = design.load.map(|load| load.load()).filter(|&load| load > 0.0);
+    (!curves.is_empty()).then(|| settlement::figure(&curves, load, tables.system))
 }

@@ -2,11 +2,9 @@
 
 mod calculation;
 mod charts;
-mod ground;
 mod site_tests;
 mod tables;
 mod working;
 
 pub use calculation::Calculation;
 pub use tables::Tables;
-pub(super) use working::amount;

@@ -5,6 +5,7 @@ use crate::pile::{
     Basis, Candidate, Capacity, Design, Designer, MethodResult, Plug, ProfileResult, Sizing,
     ToePosition,
 };
+use crate::report::settlement;
 use crate::report::table::{Cell, Heading, Results};
 use crate::units::{Unit, UnitSystem};
 
@@ -65,10 +66,6 @@ pub(super) fn length(name: &str) -> Heading {
 fn stress(name: &str, system: UnitSystem) -> Heading {
     Heading::quantity(name, if system == UnitSystem::Us { Unit::KSI } else { Unit::MPA })
         .decimals(1)
-}
-
-fn settlement() -> Heading {
-    Heading::quantity("settlement", Unit::MM).decimals(1)
 }
 
 /// One method in one profile, or the learned estimate there.
@@ -201,11 +198,25 @@ impl<'a> Tables<'a> {
         let outcome = ["utilisation", "required length", "outcome", "not checked"];
         let unloaded = designs.iter().any(|design| design.load.is_none());
         let least = if unloaded { &["least ultimate", "least by"][..] } else { &[] };
-        vec![
+        let mut parts = vec![
             ("Where the toe may be", part(&lengths, &mut loaded())),
             ("Checks at the toe", part(&[&checks[..], &structure].concat(), &mut loaded())),
             ("What governs", part(&[&governs[..], least, &outcome].concat(), &mut designs.iter())),
-        ]
+        ];
+        parts.retain(|(_, table)| table.headings().len() > 1);
+        parts
+    }
+
+    /// The predicted load-settlement curve of each pile, profile and method.
+    pub fn load_settlement(&self, designs: &[Design]) -> Results {
+        let mut table = settlement::table();
+        for Row { design, profile, result } in Row::all(designs) {
+            let (Ok(case), Some(result)) = (&profile.case, result) else { continue };
+            if let Ok(curve) = self.designer.load_settlement(design, case, &result.method) {
+                settlement::push(&mut table, [&design.id, &profile.name, &result.method], &curve);
+            }
+        }
+        table.in_system(self.system)
     }
 
     fn table<R: Copy>(
@@ -317,7 +328,9 @@ impl<'a> Tables<'a> {
             column(stress("allowable stress", self.system), |it: &Design| {
                 Some(it.stress?.allowable)
             }),
-            column(settlement(), |it: &Design| it.settlement()),
+            column(Heading::quantity("settlement", Unit::MM).decimals(1), |it: &Design| {
+                it.settlement()
+            }),
         ]);
         columns.extend(
             self.has_levels

@@ -2,14 +2,14 @@
 
 use super::tables::{Tables, length};
 use crate::note::Detail;
-use crate::pile::{Design, Direction, Method, MethodResult, PileCase, Plug, Steps, Working};
+use crate::pile::{Basis, Design, Direction, Method, MethodResult, PileCase, Plug, Steps, Working};
 use crate::report::page::Page;
 use crate::report::table::{Cell, Heading, Results};
 use crate::soil::Drainage;
 use crate::units::{Unit, UnitSystem};
 
 /// A value in the API's unit as text, to four figures, in `unit` or its counterpart in `system`.
-pub(in crate::report) fn amount(value: f64, unit: Unit, system: UnitSystem) -> String {
+pub(super) fn amount(value: f64, unit: Unit, system: UnitSystem) -> String {
     let unit = unit.in_system(system);
     format!("{} {unit}", crate::units::rounded(unit.express(value), 4))
 }
@@ -27,9 +27,17 @@ pub(super) fn steps(
     if let Some(method) = Method::ALL.iter().find(|it| it.name() == result.method) {
         page.remark(method.equations());
     }
+    let curve = tables.designer.load_settlement(design, case, &result.method).ok().map(|curve| {
+        let load = |basis| amount(curve.load_on(basis), Unit::KN, system);
+        let (davisson, tenth) = (load(Basis::Davisson), load(Basis::TenthOfWidth));
+        format!("Its predicted curve has a Davisson load of {davisson}, and {tenth} at D/10.")
+    });
     page.table(&shaft(case, &working, system).in_system(system));
     page.list(
-        capacity(case, &working, result, system).into_iter().chain(checks(design, result, system)),
+        capacity(case, &working, result, system)
+            .into_iter()
+            .chain(curve)
+            .chain(checks(design, result, system)),
     );
 }
 
