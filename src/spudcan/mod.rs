@@ -45,6 +45,7 @@ mod search;
 mod settings;
 mod site;
 pub(crate) mod strength;
+pub mod surrogate;
 mod trace;
 mod uncertainty;
 mod update;

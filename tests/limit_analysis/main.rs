@@ -1,6 +1,7 @@
 //! The limit analysis, and the surrogate that learns it.
 
 mod solver;
+mod surrogate;
 
 use geocapacity::spudcan::{ClayBed, StrengthProfile};
 

@@ -1,0 +1,129 @@
+//! The clay around a footing, as the surrogate sees it: a few dozen numbers between 0 and 1.
+
+use super::seabeds::DEEPEST;
+use crate::spudcan::clay::ClayBearing;
+use crate::spudcan::strength::StrengthProfile;
+
+/// The edges of the bands below the footing and above it, in diameters from it.
+const BELOW: [f64; 24] = [
+    0.0, 0.004, 0.009, 0.016, 0.026, 0.04, 0.058, 0.08, 0.11, 0.145, 0.185, 0.23, 0.28, 0.34, 0.41,
+    0.49, 0.58, 0.69, 0.82, 0.98, 1.2, 1.5, 1.9, 2.6,
+];
+const ABOVE: [f64; 17] = [
+    0.0, 0.015, 0.04, 0.08, 0.13, 0.2, 0.29, 0.4, 0.54, 0.72, 0.95, 1.25, 1.7, 2.3, 3.3, 5.0,
+    DEEPEST,
+];
+
+/// The depth enters as d/(d + s) for each of these s, in diameters.
+const DEPTH_SCALES: [f64; 2] = [0.1, 1.0];
+/// The formula's depth term stops growing here, in diameters, and the model must undo that bend.
+const DEPTH_TERM_ENDS: f64 = 2.5;
+
+const GENERAL: [&str; 5] =
+    ["shallow depth", "great depth", "depth term", "net over own", "net over baseline"];
+const WIDTH: usize = GENERAL.len() + (BELOW.len() - 1) + (ABOVE.len() - 1);
+
+/// Heaved clay spreads out as it rises, so that the weight of its strength in the baseline falls
+/// as 1/(1 + this times its height above the footing in diameters).
+const HEAVE_SPREAD: f64 = 0.7;
+
+/// A strength enters as su/(su + baseline/this), which levels off where clay is as good as rigid.
+const BASELINE_OVER_MIDDLE_STRENGTH: f64 = 12.0;
+
+/// The training range. Each limit leaves out a few in a thousand of the seabeds that are drawn.
+/// They stand for soft clay trapped under far stronger clay, a crust on far weaker clay, and a bed
+/// with almost no strength.
+const LEAST_NET_OVER_BASELINE: f64 = 0.2;
+const LEAST_NET_OVER_OWN: f64 = 0.15;
+const LEAST_BAND: f64 = 0.015;
+
+/// One footing at one depth.
+#[derive(Debug, Clone)]
+pub(super) struct Surroundings {
+    /// The pressure that the model multiplies, kPa: the formula's, with a rough allowance for
+    /// heaving the clay above.
+    pub(super) baseline: f64,
+    pub(super) features: [f64; WIDTH],
+}
+
+impl Surroundings {
+    /// `None` outside the training range.
+    pub(super) fn of(bearing: &ClayBearing, depth: f64) -> Option<Self> {
+        let (su, diameter) = (bearing.su(), bearing.diameter());
+        let embedment = depth / diameter;
+        if !(0.0..=DEEPEST).contains(&embedment) {
+            return None;
+        }
+        let formula = bearing.at(depth);
+        let baseline = formula.net + heave(su, diameter, depth);
+        let (over_own, over_baseline) = (formula.net / formula.own, formula.net / baseline);
+        let [shallow, great] = DEPTH_SCALES.map(|scale| embedment / (embedment + scale));
+        let depth_term = (embedment / DEPTH_TERM_ENDS).min(1.0);
+
+        let mut features = [0.0; WIDTH];
+        let (general, bands) = features.split_at_mut(GENERAL.len());
+        general.copy_from_slice(&[shallow, great, depth_term, over_own, over_baseline]);
+        let (above, below) = bands.split_at_mut(ABOVE.len() - 1);
+        let mut descent = Descent::from(su, depth - DEEPEST * diameter, baseline);
+        for (band, height) in above.iter_mut().zip(ABOVE.iter().rev().skip(1)) {
+            *band = descent.mean_down_to(depth - height * diameter);
+        }
+        for (band, distance) in below.iter_mut().zip(&BELOW[1..]) {
+            *band = descent.mean_down_to(depth + distance * diameter);
+        }
+        let is_in_range = over_baseline >= LEAST_NET_OVER_BASELINE
+            && over_own >= LEAST_NET_OVER_OWN
+            && below.iter().all(|&band| band >= LEAST_BAND);
+        is_in_range.then_some(Self { baseline, features })
+    }
+}
+
+/// Roughly the pressure that it takes to push the displaced clay up to the seabed, kPa.
+fn heave(su: &StrengthProfile, diameter: f64, depth: f64) -> f64 {
+    let (mut lower, mut pressure) = (su.integral(depth), 0.0);
+    for band in ABOVE.windows(2).take_while(|band| band[0] * diameter < depth) {
+        let upper = su.integral((depth - band[1] * diameter).max(0.0));
+        pressure += (lower - upper) / (diameter * (1.0 + HEAVE_SPREAD * band[0].midpoint(band[1])));
+        lower = upper;
+    }
+    pressure
+}
+
+/// One pass down a profile, band by band. Each bed's strength is scaled before it is averaged, so
+/// that a band tells where in it a boundary lies, and a weak seam is not lost beside a strong bed.
+struct Descent<'a> {
+    su: &'a StrengthProfile,
+    middle_strength: f64,
+    depth: f64,
+    /// The bed at that depth, and the depth of its top.
+    bed: usize,
+    top: f64,
+}
+
+impl<'a> Descent<'a> {
+    fn from(su: &'a StrengthProfile, depth: f64, baseline: f64) -> Self {
+        let middle_strength = baseline / BASELINE_OVER_MIDDLE_STRENGTH;
+        Self { su, middle_strength, depth, bed: 0, top: 0.0 }
+    }
+
+    /// The mean scaled strength from here to `bottom`. The sea has none.
+    fn mean_down_to(&mut self, bottom: f64) -> f64 {
+        let (height, mut from, mut sum) = (bottom - self.depth, self.depth.max(0.0), 0.0);
+        while from < bottom {
+            let (to, su) = match self.su.beds().get(self.bed) {
+                Some(bed) => {
+                    let (top, to) = (self.top, bottom.min(self.top + bed.thickness));
+                    if to < bottom {
+                        (self.bed, self.top) = (self.bed + 1, to);
+                    }
+                    (to, bed.su + bed.gradient * (from.midpoint(to) - top))
+                }
+                None => (bottom, self.su.at(bottom)),
+            };
+            sum += (to - from) * su / (su + self.middle_strength);
+            from = to;
+        }
+        self.depth = bottom;
+        sum / height
+    }
+}
