@@ -134,7 +134,7 @@ impl MethodOutcome {
     }
 
     /// How far the leg plunges from the peak, or at least to the end of the curve, m.
-    pub(super) fn least_plunge(&self) -> Option<f64> {
+    fn least_plunge(&self) -> Option<f64> {
         let peak = self.peak?;
         Some(peak.plunge().unwrap_or(self.curve_depth - peak.depth))
     }
@@ -147,6 +147,15 @@ impl MethodOutcome {
             }
             (Some(Finding::LegRun), _) => self.plunge().unwrap_or(0.0),
             _ => self.penetration.unwrap_or(self.curve_depth),
+        }
+    }
+
+    /// Orders seabeds whose worst outcomes have the same finding. Of those that punch through, the
+    /// worst takes the leg deepest, to the decimetre, and then plunges furthest.
+    pub(super) fn gravity_of_seabed(&self) -> (f64, f64) {
+        match self.least_plunge().filter(|_| self.finding == Some(Finding::PunchThrough)) {
+            Some(plunge) => ((10.0 * self.penetration.unwrap_or(f64::INFINITY)).round(), plunge),
+            None => (self.gravity(), 0.0),
         }
     }
 

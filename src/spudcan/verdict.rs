@@ -58,11 +58,7 @@ pub(super) struct Evidence<'a> {
 pub(super) fn judge(evidence: Vec<Evidence>, spudcan: &Spudcan, margin: f64) -> Assessment {
     let judged: Vec<_> = evidence.iter().map(|it| it.verdict(spudcan, margin)).collect();
     let rank = |index: &usize| {
-        // Of seabeds that punch through, the worst is that with the longest plunge.
-        let worst = evidence[*index].worst().map(|(_, it)| {
-            let plunge = it.least_plunge().filter(|_| it.finding == Some(Finding::PunchThrough));
-            (it.finding, plunge.unwrap_or(it.gravity()))
-        });
+        let worst = evidence[*index].worst().map(|(_, it)| (it.finding, it.gravity_of_seabed()));
         (judged[*index].0, worst)
     };
     let order = |a: &usize, b: &usize| rank(a).partial_cmp(&rank(b)).unwrap_or(a.cmp(b));
