@@ -77,7 +77,10 @@ const ORIGINS: [(&str, &str); 7] = [
     ("su", "(qt − σv)/Nkt, where Ic is 2.6 or more"),
     ("φ′", "Kulhawy and Mayne (1990), where Ic is under 2.6"),
     ("Relative density", "Baldi et al. (1986), for normally consolidated sand"),
-    ("Strata", "Sand up to Ic 2.3 and clay from 2.7; the silt between is assessed both ways"),
+    (
+        "Strata",
+        "Sand up to Ic 2.3 and clay from 2.7; the silt between is assessed both ways. A high friction ratio near the surface, or a high pore pressure, also shows a clay",
+    ),
 ];
 
 type Named<'a> = (&'a str, &'a Profile, &'a Interpretation);

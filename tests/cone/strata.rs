@@ -41,6 +41,22 @@ fn soil_near_the_boundary_has_both_strengths() {
 }
 
 #[test]
+fn a_firm_clay_at_the_seabed_is_no_crust_of_sand() {
+    let clay = profile(readings(&[(10.0, 700.0, 2.0)], 0.1));
+    let shallow = clay.cone().unwrap().readings().nth(15).unwrap();
+    assert!(shallow.ic < 2.3 && clay.layers().iter().all(|layer| layer.soil() == Soil::Clay));
+    let crust = profile(readings(&[(2.0, 2500.0, 0.8), (10.0, 400.0, 3.0)], 0.1));
+    assert_eq!(layer_at(&crust, 1.0).soil(), Soil::Sand);
+}
+
+#[test]
+fn excess_pore_pressure_makes_a_silt_undrained() {
+    let silt = readings(&[(5.0, 500.0, 4.0), (12.0, 1900.0, 1.6)], 0.05);
+    let ground = profile(silt.into_iter().map(|it| it.with_u2(9.81 * it.depth() + 700.0)));
+    assert!(!ground.has_uncertain_drainage() && layer_at(&ground, 9.0).soil() == Soil::Clay);
+}
+
+#[test]
 fn the_range_of_nkt_bounds_a_seabed() {
     let clay = readings(&[(12.0, 800.0, 4.0)], 0.0).into_iter().map(|it| it.with_unit_weight(16.0));
     let nkt = Nkt::new(15.0).unwrap().with_range(12.0, 18.0).unwrap();

@@ -111,6 +111,11 @@ impl Classification {
     }
 }
 
+/// Ic with the stress factor (pa/σ′v)^n at 1.7, its usual cap.
+pub(super) fn capped_ic(net: f64, fr: f64) -> f64 {
+    ((3.47 - log(1.7 * net / PA)).powi(2) + (log(fr) + 1.22).powi(2)).sqrt()
+}
+
 /// Robertson and Cabal (2010): γ/γw = 0.27 log Rf + 0.36 log(qt/pa) + 1.236, with Rf = 100 fs/qt.
 /// It is kept between the weights of peat and of dense gravel, kN/m³.
 pub(super) fn unit_weight(qt: f64, fs: f64, water_unit_weight: f64) -> Option<f64> {

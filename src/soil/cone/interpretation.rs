@@ -100,6 +100,9 @@ pub(crate) struct ConeSample {
     pub bottom: f64,
     pub qc: f64,
     pub qt: f64,
+    pub fs: Option<f64>,
+    /// u2 less the hydrostatic pressure.
+    pub excess_pore_pressure: Option<f64>,
     pub total_stress: f64,
     pub ic: f64,
     pub is_sensitive: bool,
@@ -245,13 +248,15 @@ impl Interpretation {
         let (upper, lower) = (pair[0].resistances(), pair[1].resistances());
         let (qc, qt) = (between(upper.0, lower.0), between(upper.1, lower.1));
         let total_stress = between(states[0].total_stress, states[1].total_stress);
-        let own_class = pair[0].fs().zip(pair[1].fs()).and_then(|(upper, lower)| {
-            let stress = self.effective_stress(total_stress, depth);
-            Classification::new(qt - total_stress, between(upper, lower), stress)
-        });
+        let stress = self.effective_stress(total_stress, depth);
+        let gauge =
+            |of: fn(&ConeReading) -> Option<f64>| Some(between(of(&pair[0])?, of(&pair[1])?));
+        let fs = gauge(ConeReading::fs);
+        let excess_pore_pressure = gauge(ConeReading::u2).map(|u2| u2 - (total_stress - stress));
+        let own_class = fs.and_then(|fs| Classification::new(qt - total_stress, fs, stress));
         let Classification { ic, is_sensitive } =
             own_class.unwrap_or(states[usize::from(share > 0.5)].class);
-        ConeSample { top, bottom, qc, qt, total_stress, ic, is_sensitive }
+        ConeSample { top, bottom, qc, qt, fs, excess_pore_pressure, total_stress, ic, is_sensitive }
     }
 
     /// The bottom of the tested ground, m. A last reading that stands alone tests none.

@@ -34,6 +34,9 @@ const DEEPEST_START: f64 = 0.5;
 /// The strength of a seabed that was not tested: as good as none, kPa.
 const UNTESTED_SU: f64 = 1.0;
 
+/// Ground whose Ic is this much below that of its stratum is wholly a stringer.
+const STRINGER_IC: f64 = 0.3;
+
 /// Less net resistance than this is within the drift of a cone's zero, kPa.
 const LEAST_NET: f64 = 5.0;
 
@@ -51,9 +54,9 @@ impl Interpretation {
             } else {
                 stratum.top = reached;
             }
-            let remark = format!("cone: qc is the mean qt; Ic {:.2}", stratum.ic);
             layers.push(
-                self.layer(&stratum, soil(&stratum), StrengthBound::Best).with_remark(&remark),
+                self.layer(&stratum, soil(&stratum), StrengthBound::Best)
+                    .with_remark("cone: qc is the mean qt"),
             );
         }
         layers
@@ -164,8 +167,13 @@ fn slices(stratum: &Bed, blocks: &[Bed]) -> impl Iterator<Item = Bed> {
     let own = &blocks[reaching(stratum.top)..reaching(stratum.bottom)];
     let as_stratum = |block: &Bed| {
         // The resistance of a stringer of sand says nothing of the clay's strength.
-        let is_stringer = block.kind() == Kind::Drained && stratum.kind() != Kind::Drained;
-        let net = if is_stringer { block.net.min(stratum.net) } else { block.net };
+        let is_sand = stratum.kind() == Kind::Drained;
+        let sandiness = if is_sand {
+            0.0
+        } else {
+            strata::rise(stratum.ic.min(strata::UNCERTAIN_IC.1) - block.ic, (0.0, STRINGER_IC))
+        };
+        let net = block.net - sandiness * (block.net - stratum.net).max(0.0);
         Bed { net, ic: stratum.ic, ..*block }
     };
     own.chunk_by(|a, b| a.cell(SLICES_PER_METRE) == b.cell(SLICES_PER_METRE))

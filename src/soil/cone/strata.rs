@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use super::behaviour;
 use super::interpretation::{ConeSample, Interpretation};
 use crate::soil::DEPTH_TOLERANCE;
 
@@ -21,6 +22,16 @@ const NOISE_FLOOR: f64 = 50.0;
 
 /// Ic outside this range is plainly sand or plainly clay, and makes no boundary.
 const TELLING_IC: (f64, f64) = (2.05, 2.95);
+
+/// Soil in this range of Ic may be drained or undrained. It is wider below Robertson's boundary of
+/// 2.6 than above it, because a footing drains more slowly than a cone.
+pub(super) const UNCERTAIN_IC: (f64, f64) = (2.3, 2.7);
+
+/// Over this range of the friction ratio Fr, a shallow soil goes from a sand to a clay, per cent.
+const CLAYEY_FR: (f64, f64) = (0.7, 1.4);
+
+/// Over this range of Bq, excess pore pressure over net resistance, a silt becomes undrained.
+const UNDRAINED_BQ: (f64, f64) = (0.1, 0.3);
 
 /// The misfit of Ic counts this many times that of the resistance.
 const IC_WEIGHT: f64 = 2.0;
@@ -46,12 +57,10 @@ pub(super) enum Kind {
 }
 
 impl Kind {
-    /// The band is wider below Robertson's boundary of 2.6 than above it, because a footing
-    /// drains more slowly than a cone.
     pub fn of(ic: f64) -> Self {
         match ic {
-            ..2.3 => Self::Drained,
-            ..2.7 => Self::Uncertain,
+            _ if ic < UNCERTAIN_IC.0 => Self::Drained,
+            _ if ic < UNCERTAIN_IC.1 => Self::Uncertain,
             _ => Self::Undrained,
         }
     }
@@ -64,6 +73,7 @@ pub(super) struct Bed {
     pub bottom: f64,
     /// qt − σv.
     pub net: f64,
+    /// The [`drainage_index`].
     pub ic: f64,
 }
 
@@ -103,16 +113,38 @@ impl Bed {
 
 /// The tested ground in blocks of 5 cm.
 pub(super) fn blocks(cone: &Interpretation) -> Vec<Bed> {
-    let bed = |ConeSample { top, bottom, qt, total_stress, ic, .. }| Bed {
-        top,
-        bottom,
-        net: (qt - total_stress).max(0.0),
-        ic,
+    let bed = |sample: ConeSample| {
+        let net = (sample.qt - sample.total_stress).max(0.0);
+        Bed { top: sample.top, bottom: sample.bottom, net, ic: drainage_index(&sample, net) }
     };
     let slices: Vec<Bed> = cone.samples().map(bed).collect();
     let together =
         |a: &Bed, b: &Bed| a.touches(b) && a.cell(BLOCKS_PER_METRE) == b.cell(BLOCKS_PER_METRE);
     slices.chunk_by(together).map(|block| Bed::joining(block.iter().copied())).collect()
+}
+
+/// Ic, raised where the other readings show that the soil is a clay.
+///
+/// Near the surface the effective stress is so low that any firm clay has the Ic of a silt or a
+/// sand, and would pass for a crust. Its friction ratio gives it away; so, at any depth, does a
+/// pore pressure that the cone cannot shed.
+fn drainage_index(sample: &ConeSample, net: f64) -> f64 {
+    let (mut ic, clay) = (sample.ic, TELLING_IC.1);
+    if ic >= clay || net <= 0.0 {
+        return ic;
+    }
+    let fr = 100.0 * sample.fs.unwrap_or(0.0) / net;
+    if fr > CLAYEY_FR.0 {
+        let capped = behaviour::capped_ic(net, fr).clamp(ic, clay);
+        ic += rise(fr, CLAYEY_FR) * (capped - ic);
+    }
+    let bq = sample.excess_pore_pressure.unwrap_or(0.0) / net;
+    ic + rise(bq, UNDRAINED_BQ) * rise(ic, (TELLING_IC.0, UNCERTAIN_IC.0)) * (clay - ic)
+}
+
+/// From 0 at the start of a range to 1 at its end.
+pub(super) fn rise(value: f64, (start, end): (f64, f64)) -> f64 {
+    ((value - start) / (end - start)).clamp(0.0, 1.0)
 }
 
 /// The strata of those blocks, from the top down.
