@@ -62,7 +62,9 @@ fn stated_delimiter(text: &str) -> Option<(u8, &str)> {
 fn likeliest_delimiter(text: &str) -> u8 {
     let agreement = |&delimiter: &u8| {
         let records = reader(text, delimiter).into_byte_records().take(2 * OPENING_ROWS).flatten();
-        let widths: Vec<usize> = records.map(|row| row.len()).filter(|&width| width > 1).collect();
+        // The punctuation of a comment says nothing of the table.
+        let rows = records.filter(|row| !row.as_slice().starts_with(b"#"));
+        let widths: Vec<usize> = rows.map(|row| row.len()).filter(|&width| width > 1).collect();
         let rows_like = |width: &usize| widths.iter().filter(|&other| other == width).count();
         // Rows of uneven length still count for something.
         widths.iter().map(rows_like).max().map(|alike| alike + widths.len())
