@@ -58,6 +58,7 @@
 //! |---|---|
 //! | [`soil`], [`pile`], [`spudcan`] | Validated cases, the classical methods, and [`View`]s of them |
 //! | [`learn`] | The built-in [`Regressor`]s |
+//! | [`model`] | Datasets, and fitted models that can be saved and updated by a site's tests |
 //! | [`multiview`] | Blends of regressors through a [`Combiner`], with intervals |
 //! | [`tune`], [`evaluate`], [`split`] | Searches, and accuracy on unseen sites |
 //! | [`linfa_adapters`] | To and from linfa's traits |
@@ -70,6 +71,7 @@
 
 mod algebra;
 mod error;
+mod feature;
 pub mod note;
 mod random;
 mod samples;
@@ -95,6 +97,7 @@ pub mod report;
 pub mod study;
 
 pub use error::{Error, Result};
+pub use feature::{Feature, SavedView};
 pub use ndarray;
 pub use samples::Samples;
 pub use traits::{Combiner, Estimate, Predictor, Regressor, View, Weights};

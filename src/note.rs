@@ -104,6 +104,8 @@ pub enum Detail {
     UnitWeight(f64),
     /// In degrees.
     Angle(f64),
+    /// Any other quantity, shown in this unit or its counterpart.
+    Quantity(f64, Unit),
     /// A fraction, shown as a percentage.
     Share(f64),
     /// A number without a unit.
@@ -129,6 +131,7 @@ impl Detail {
             | Self::Stress(value)
             | Self::UnitWeight(value)
             | Self::Angle(value)
+            | Self::Quantity(value, _)
             | Self::Share(value)
             | Self::Number(value) => Some(value),
             Self::Count(count) => Some(count as f64),
@@ -155,6 +158,7 @@ impl Detail {
             Self::ConeResistance(value) | Self::Stress(value) => quantity(value, Unit::MPA),
             Self::UnitWeight(value) => quantity(value, Unit::KN_M3),
             Self::Angle(value) => format!("{}°", three_figures(value)),
+            Self::Quantity(value, unit) => quantity(value, unit),
             Self::Share(value) => format!("{}%", to_decimals(100.0 * value, 0)),
             Self::Number(value) => three_figures(value).to_string(),
             Self::Count(count) => count.to_string(),

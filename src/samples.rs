@@ -17,6 +17,9 @@ pub struct Samples<'a> {
 
 impl<'a> Samples<'a> {
     /// Features `x`, one row a sample, and their targets `y`.
+    ///
+    /// # Errors
+    /// If `x` is empty, the lengths differ, or a value is not finite.
     pub fn new<'x: 'a, 'y: 'a>(x: ArrayView2<'x, f64>, y: ArrayView1<'y, f64>) -> Result<Self> {
         if x.is_empty() {
             return Err(Error::invalid("features", "need at least one row and one column"));
@@ -28,6 +31,9 @@ impl<'a> Samples<'a> {
     }
 
     /// Labels each row with its site. Every split keeps the rows of one site together.
+    ///
+    /// # Errors
+    /// Unless there is one label for each row.
     pub fn with_sites(self, sites: &'a [usize]) -> Result<Self> {
         require_one_each("site", sites.len(), self.rows())?;
         Ok(Self { sites: Some(sites), ..self })
@@ -56,18 +62,6 @@ impl<'a> Samples<'a> {
     /// The number of features.
     pub fn width(&self) -> usize {
         self.x.ncols()
-    }
-
-    /// Other features and targets for the same rows, with the same sites.
-    pub(crate) fn replaced<'b, 'x: 'b, 'y: 'b>(
-        &self,
-        x: ArrayView2<'x, f64>,
-        y: ArrayView1<'y, f64>,
-    ) -> Result<Samples<'b>>
-    where
-        'a: 'b,
-    {
-        Ok(Samples { sites: self.sites, ..Samples::new(x, y)? })
     }
 
     /// A copy of some rows; `rows` must not be empty.

@@ -11,7 +11,7 @@
 //! ```
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use rand::seq::SliceRandom;
@@ -28,6 +28,30 @@ pub struct Split {
     pub train: Vec<usize>,
     /// Rows held out.
     pub test: Vec<usize>,
+}
+
+impl Split {
+    /// A split of your own making.
+    ///
+    /// # Errors
+    /// If a side is empty, or a row is given twice.
+    pub fn new(mut train: Vec<usize>, mut test: Vec<usize>) -> Result<Self> {
+        train.sort_unstable();
+        test.sort_unstable();
+        let split = Self { train, test };
+        split.validate().map(|()| split)
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        if self.train.is_empty() || self.test.is_empty() {
+            return Err(Error::invalid("split", "needs rows on both sides"));
+        }
+        let mut seen = HashSet::new();
+        match self.train.iter().chain(&self.test).find(|&&row| !seen.insert(row)) {
+            Some(row) => Err(Error::invalid("split", format!("holds row {row} twice"))),
+            None => Ok(()),
+        }
+    }
 }
 
 /// Rows in groups that no split separates.
@@ -84,7 +108,27 @@ impl Groups {
         &self.sizes
     }
 
+    /// The sum of the squares of `values` about the means of their groups, and its degrees of
+    /// freedom.
+    pub(crate) fn squares_within(&self, values: &[f64]) -> (f64, f64) {
+        let mut means = vec![0.0; self.count()];
+        for (value, &group) in values.iter().zip(&self.labels) {
+            means[group] += value / self.sizes[group] as f64;
+        }
+        let squares =
+            values.iter().zip(&self.labels).map(|(it, &group)| (it - means[group]).powi(2));
+        (squares.sum(), (values.len() - self.count()) as f64)
+    }
+
+    /// The groups of some of the rows.
+    pub(crate) fn select(&self, rows: &[usize]) -> Self {
+        Self::by_site(rows.iter().map(|&row| self.labels[row]))
+    }
+
     /// Holds out whole groups that make up about `test_share` of the rows.
+    ///
+    /// # Errors
+    /// If there is only one group, or the share is not from 0 to 1.
     pub fn holdout(&self, test_share: f64, seed: u64) -> Result<Split> {
         require_within("test share", test_share, 0.0..=1.0, "")?;
         let order = self.shuffled(seed)?;
@@ -106,6 +150,9 @@ impl Groups {
 
     /// `folds` splits of near-equal size whose test rows cover every row once. With fewer groups
     /// than folds, each group is a fold.
+    ///
+    /// # Errors
+    /// If there is only one group or fold.
     pub fn folds(&self, folds: usize, seed: u64) -> Result<Vec<Split>> {
         if folds < 2 {
             return Err(Error::invalid("folds", "must be at least 2"));

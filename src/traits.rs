@@ -5,6 +5,8 @@ use std::fmt::Debug;
 use ndarray::{Array1, Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
 
+use crate::feature::{Feature, SavedView};
+use crate::note::Note;
 use crate::{Result, Samples};
 
 /// A way of learning: settings that turn samples into a new, immutable model.
@@ -13,17 +15,26 @@ pub trait Regressor: Debug + Send + Sync {
     type Model: Predictor;
 
     /// Validates the settings and learns from `samples`.
+    ///
+    /// # Errors
+    /// If a setting is invalid, the samples are past a limit, or the fit does not converge.
     fn fit(&self, samples: Samples<'_>) -> Result<Self::Model>;
 }
 
 /// A fitted model.
 pub trait Predictor: Debug + Send + Sync {
     /// One prediction for each row of `x`.
+    ///
+    /// # Errors
+    /// If `x` has the wrong width or a value that is not finite, or a prediction would not be.
     fn predict(&self, x: ArrayView2<'_, f64>) -> Result<Array1<f64>>;
 
     /// Predictions with bounds meant to hold the true value with probability `level`.
     ///
     /// A model that knows nothing of its own errors leaves the bounds empty, as this default does.
+    ///
+    /// # Errors
+    /// As [`predict`](Self::predict), or if `level` is not from 0.5 to 0.9999.
     fn estimate(&self, x: ArrayView2<'_, f64>, level: f64) -> Result<Vec<Estimate>> {
         let _ = level;
         Ok(self.predict(x)?.into_iter().map(Estimate::new).collect())
@@ -36,19 +47,46 @@ pub trait View<C>: Debug + Send + Sync {
     fn feature_names(&self) -> Vec<String>;
 
     /// One row for each case.
+    ///
+    /// # Errors
+    /// An [`Error::Item`](crate::Error::Item) for the first case that the view cannot describe.
     fn encode(&self, cases: &[C]) -> Result<Array2<f64>>;
 
     /// A copy that has learned its state, such as categories or fill values, from the training
     /// cases. A view without state returns `None`, as this default does.
+    ///
+    /// # Errors
+    /// If the cases are not fit to learn from.
     fn fitted(&self, training: &[C]) -> Result<Option<Box<dyn View<C>>>> {
         let _ = training;
         Ok(None)
+    }
+
+    /// The inputs behind the columns, with their units. By default each column is a plain number.
+    fn features(&self) -> Vec<Feature> {
+        self.feature_names().into_iter().map(Feature::new).collect()
+    }
+
+    /// The inputs of `case` that [`encode`](Self::encode) has to guess at: the position of each
+    /// among the [`features`](Self::features), and why. By default there are none.
+    fn guesses(&self, case: &C) -> Vec<(usize, Note)> {
+        let _ = case;
+        Vec::new()
+    }
+
+    /// What a model file keeps of this view. With `None`, the default, a model that has the view
+    /// cannot be saved.
+    fn saved(&self) -> Option<SavedView> {
+        None
     }
 }
 
 /// A rule for blending the predictions of several members.
 pub trait Combiner: Debug + Send + Sync {
     /// `holdout` has one column for each member: its predictions for rows it was not fitted on.
+    ///
+    /// # Errors
+    /// If a setting is invalid, or no weights can be found.
     fn weights(&self, holdout: Samples<'_>) -> Result<Weights>;
 }
 
@@ -76,7 +114,7 @@ impl Weights {
 }
 
 /// A prediction, with what the model knows of its reliability. Values are in the target's unit.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Estimate {
     /// The point estimate.
@@ -97,10 +135,11 @@ impl Estimate {
         Self { value, lower: None, upper: None, design: None, in_range: None }
     }
 
-    /// Changes the unit.
-    #[cfg(feature = "cli")]
-    pub(crate) fn scale(&mut self, factor: f64) {
-        let bounds = [&mut self.lower, &mut self.upper, &mut self.design].into_iter().flatten();
-        bounds.chain([&mut self.value]).for_each(|value| *value *= factor);
+    /// The same estimate in another unit.
+    #[must_use]
+    pub fn scaled(&self, factor: f64) -> Self {
+        let [lower, upper, design] =
+            [self.lower, self.upper, self.design].map(|bound| Some(bound? * factor));
+        Self { value: self.value * factor, lower, upper, design, in_range: self.in_range }
     }
 }

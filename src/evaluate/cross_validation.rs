@@ -1,6 +1,6 @@
 //! Predictions for rows that the model has not seen.
 
-use ndarray::{ArrayView1, Axis};
+use ndarray::{Array1, ArrayView1, Axis};
 use rayon::prelude::*;
 
 use crate::samples::require_one_each;
@@ -9,6 +9,9 @@ use crate::{Error, Estimate, Predictor, Regressor, Result, Samples};
 
 /// An estimate for every row, each from the split that holds it out. The splits' test rows must
 /// cover every row once, as those of [`Groups::folds`](crate::split::Groups::folds) do.
+///
+/// # Errors
+/// If the splits do not, or a split has a row on both sides, or the regressor fails.
 pub fn cross_validate(
     regressor: &impl Regressor,
     samples: Samples<'_>,
@@ -22,14 +25,15 @@ pub fn cross_validate(
 }
 
 /// Runs the folds in parallel, and puts their answers for the test rows back in row order.
-pub(crate) fn out_of_fold<T: Send>(
+fn out_of_fold<T: Send>(
     rows: usize,
     splits: &[Split],
     answer: impl Fn(&Split) -> Result<Vec<T>> + Send + Sync,
 ) -> Result<Vec<T>> {
+    splits.iter().try_for_each(Split::validate)?;
     let mut tested: Vec<usize> = splits.iter().flat_map(|split| &split.test).copied().collect();
     tested.sort_unstable();
-    let fits = |split: &Split| !split.train.is_empty() && split.train.iter().all(|&row| row < rows);
+    let fits = |split: &Split| split.train.iter().all(|&row| row < rows);
     if !tested.into_iter().eq(0..rows) || !splits.iter().all(fits) {
         return Err(Error::invalid("splits", "must hold out each of the rows once"));
     }
@@ -45,10 +49,13 @@ pub(crate) fn out_of_fold<T: Send>(
 }
 
 /// The share of the intervals that hold their measured value; `None` if no estimate has one.
-pub fn coverage(measured: ArrayView1<'_, f64>, estimates: &[Estimate]) -> Option<f64> {
+///
+/// # Errors
+/// Unless there is one estimate for each measured value.
+pub fn coverage(measured: ArrayView1<'_, f64>, estimates: &[Estimate]) -> Result<Option<f64>> {
+    require_one_each("estimates", estimates.len(), measured.len())?;
     let holds = |(value, estimate): (&f64, &Estimate)| {
-        Some((estimate.lower?..=estimate.upper?).contains(value))
+        Some(f64::from((estimate.lower?..=estimate.upper?).contains(value)))
     };
-    let held: Vec<bool> = measured.iter().zip(estimates).filter_map(holds).collect();
-    (!held.is_empty()).then(|| held.iter().filter(|&&held| held).count() as f64 / held.len() as f64)
+    Ok(measured.iter().zip(estimates).filter_map(holds).collect::<Array1<f64>>().mean())
 }

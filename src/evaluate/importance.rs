@@ -16,6 +16,9 @@ const ROWS_SCORED: usize = 200;
 /// shuffled together among its rows. Errors are of logarithms where all targets are positive.
 ///
 /// Features that carry the same information share their importance.
+///
+/// # Errors
+/// If a range is not among the columns, or the model cannot predict the rows.
 pub fn permutation_importance(
     model: &impl Predictor,
     test: Samples<'_>,

@@ -36,7 +36,10 @@ pub struct Ratios {
 }
 
 impl Metrics {
-    /// Scores `predicted` against `measured`; both must be finite, of one length and not empty.
+    /// Scores `predicted` against `measured`.
+    ///
+    /// # Errors
+    /// Unless both are finite, of one length and not empty.
     pub fn new(measured: ArrayView1<'_, f64>, predicted: ArrayView1<'_, f64>) -> Result<Self> {
         let rows = Samples::new(predicted.view().insert_axis(Axis(1)), measured.view())?.rows();
         let mean_square = (&predicted - &measured).pow2().sum() / rows as f64;

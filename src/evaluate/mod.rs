@@ -16,16 +16,20 @@
 //! # Ok::<(), geocapacity::Error>(())
 //! ```
 
+mod comparison;
 mod cross_validation;
+mod findings;
 mod importance;
 mod metrics;
 mod reliability;
 mod rules;
+mod score;
 
-#[cfg(feature = "cli")]
-pub(crate) use cross_validation::out_of_fold;
+pub use comparison::{Comparison, Evaluation};
+pub(crate) use comparison::{folds, held_out};
 pub use cross_validation::{coverage, cross_validate};
 pub use importance::permutation_importance;
 pub use metrics::{Metrics, Ratios};
 pub use reliability::Reliability;
 pub use rules::{Condition, Rule, overprediction_rules};
+pub use score::{OneTest, ResistanceFactors, Score};

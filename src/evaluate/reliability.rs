@@ -1,19 +1,29 @@
 //! Resistance factors for load and resistance factor design (LRFD).
 
 use ndarray::ArrayView1;
+use serde::{Deserialize, Serialize};
 
 use crate::error::require_positive;
+use crate::model::Observation;
+use crate::model::normal::{self, Draw};
 use crate::samples::require_one_each;
 use crate::{Error, Result};
 
 /// Dead load over live load.
 const DEAD_TO_LIVE: f64 = 2.0;
-/// Load factor, bias and coefficient of variation.
-const DEAD: (f64, f64, f64) = (1.25, 1.05, 0.1);
-const LIVE: (f64, f64, f64) = (1.75, 1.15, 0.2);
+
+/// A kind of load: its factor, and the statistics of its true value over the nominal one.
+struct LoadStatistics {
+    factor: f64,
+    bias: f64,
+    cov: f64,
+}
+
+const DEAD: LoadStatistics = LoadStatistics { factor: 1.25, bias: 1.05, cov: 0.1 };
+const LIVE: LoadStatistics = LoadStatistics { factor: 1.75, bias: 1.15, cov: 0.2 };
 
 /// The statistics of measured/predicted, which is the reciprocal of the papers' ratio.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Reliability {
     /// Mean of measured/predicted.
@@ -28,7 +38,10 @@ impl Reliability {
     /// The reliability index for fewer.
     pub const NOT_REDUNDANT: f64 = 3.0;
 
-    /// From two or more positive pairs. Use predictions for unseen rows; no outlier is dropped.
+    /// Use predictions for unseen rows; no outlier is dropped.
+    ///
+    /// # Errors
+    /// Unless there are two or more pairs, all above zero.
     pub fn new(measured: ArrayView1<'_, f64>, predicted: ArrayView1<'_, f64>) -> Result<Self> {
         require_one_each("predictions", predicted.len(), measured.len())?;
         if measured.len() < 2 {
@@ -45,13 +58,22 @@ impl Reliability {
         Ok(Self { bias, cov })
     }
 
+    /// Of the log-normal distribution that best explains ratios of which some are lower bounds.
+    pub(super) fn of_log_ratios(log_ratios: &[Observation]) -> Self {
+        let draws: Vec<Draw> = log_ratios.iter().map(|&ratio| ratio.into()).collect();
+        let (mean, deviation) = normal::fit(&draws, None);
+        let variance = deviation.powi(2);
+        Self { bias: (mean + variance / 2.0).exp(), cov: variance.exp_m1().sqrt() }
+    }
+
     /// The factor on predicted capacity for the reliability index `beta`, by the first-order
     /// second-moment formula attributed to NCHRP Report 507, with dead load twice the live load.
     /// The formula has not been checked against the report.
     pub fn resistance_factor(&self, beta: f64) -> f64 {
-        let (of_load, of_resistance) =
-            (1.0 + DEAD.2.powi(2) + LIVE.2.powi(2), 1.0 + self.cov.powi(2));
-        let (factored, mean) = (DEAD.0 * DEAD_TO_LIVE + LIVE.0, DEAD.1 * DEAD_TO_LIVE + LIVE.1);
+        let of_load = 1.0 + DEAD.cov.powi(2) + LIVE.cov.powi(2);
+        let of_resistance = 1.0 + self.cov.powi(2);
+        let factored = DEAD.factor * DEAD_TO_LIVE + LIVE.factor;
+        let mean = DEAD.bias * DEAD_TO_LIVE + LIVE.bias;
         self.bias * factored * (of_load / of_resistance).sqrt()
             / (mean * (beta * (of_resistance * of_load).ln().sqrt()).exp())
     }

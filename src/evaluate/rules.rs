@@ -39,6 +39,9 @@ pub struct Rule {
 /// a fifth) at least half again as often as overall, worst first.
 ///
 /// The rules describe these rows; they are leads to look into, not tested findings.
+///
+/// # Errors
+/// Unless there is one prediction for each row.
 pub fn overprediction_rules(
     samples: Samples<'_>,
     predicted: ArrayView1<'_, f64>,

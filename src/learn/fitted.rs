@@ -80,6 +80,9 @@ impl TryFrom<Unchecked> for Fitted {
 impl Predictor for Fitted {
     fn predict(&self, x: ArrayView2<'_, f64>) -> Result<Array1<f64>> {
         require_features(x, self.width)?;
+        if x.nrows() <= BATCH && !x.is_empty() {
+            return require_finite_predictions(self.predict_batch(x));
+        }
         let batches: Vec<_> = x.axis_chunks_iter(Axis(0), BATCH).collect();
         let predictions = batches.into_par_iter().flat_map_iter(|batch| self.predict_batch(batch));
         require_finite_predictions(Array1::from(predictions.collect::<Vec<f64>>()))

@@ -2,6 +2,7 @@
 
 use super::fitted::{Fitted, Form};
 use super::mlp::Mlp;
+use super::monotonic::ExtendedLaw;
 use super::power_law::PowerLaw;
 use super::{Boosting, Forest, GaussianProcess, Linear, Ridge, Svr};
 use crate::error::require_at_most;
@@ -28,6 +29,21 @@ pub enum Learner {
     Mlp(Mlp),
     /// A Gaussian process.
     GaussianProcess(GaussianProcess),
+}
+
+impl Learner {
+    /// Refuses more `rows` than this learner can fit and save, before any work is done.
+    pub(crate) fn require_room_for(&self, rows: usize) -> Result<()> {
+        match self {
+            Self::Svr(_) => Svr::require_room_for(rows),
+            Self::Forest(forest) => forest.require_room_for(rows),
+            Self::Linear(_)
+            | Self::Ridge(_)
+            | Self::Boosting(_)
+            | Self::Mlp(_)
+            | Self::GaussianProcess(_) => require_at_most("training rows", rows, MOST_ROWS),
+        }
+    }
 }
 
 macro_rules! regressor {
@@ -69,6 +85,7 @@ macro_rules! learners {
 }
 
 regressor!(PowerLaw => PowerLaw);
+regressor!(ExtendedLaw => PowerLaw);
 learners!(
     Linear => Linear,
     Ridge => Linear,

@@ -51,8 +51,12 @@ impl Svr {
         Self { gamma: Some(gamma), ..self }
     }
 
+    pub(crate) fn require_room_for(rows: usize) -> Result<()> {
+        require_at_most("rows for SVR", rows, MOST_ROWS)
+    }
+
     pub(super) fn train(&self, samples: Samples<'_>) -> Result<KernelSum> {
-        require_at_most("rows for SVR", samples.rows(), MOST_ROWS)?;
+        Self::require_room_for(samples.rows())?;
         require_within("c", self.c, 1e-6..=1e6, "")?;
         require_within("epsilon", self.epsilon, 1e-6..=10.0, "")?;
         let mut inputs = Scaler::of(samples.x());

@@ -171,6 +171,20 @@ impl<C> Dataset<C> {
         }
     }
 
+    /// Places an error about these records in their file: the index of an [`Error::Item`] is taken
+    /// as a record, and a refusal as one of them all.
+    pub fn locate(&self, error: Error) -> Error {
+        match (error, &self.source) {
+            (Error::Item { index, cause }, Some((file, rows))) => {
+                Error::in_file(file, rows.get(index).copied(), cause)
+            }
+            (error @ (Error::Declined(_) | Error::TooLarge { .. }), Some((file, _))) => {
+                Error::in_file(file, None, error)
+            }
+            (error, _) => error,
+        }
+    }
+
     /// The records by site, where there are at least two sites.
     pub fn site_groups(&self) -> Option<Groups> {
         self.sites.as_ref().map(Groups::by_site).filter(|groups| groups.count() > 1)

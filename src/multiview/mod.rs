@@ -1,8 +1,8 @@
 //! Blends of several models, with prediction intervals.
 //!
-//! [`Auto`] needs no settings and is the place to start. [`Recipe`] is any built-in choice, and
-//! gives an [`Ensemble`] that can be saved. [`MultiView`] takes your own views, regressors and
-//! combiner.
+//! A [`MultiView`] takes any views, regressors and combiner, and fits a
+//! [`Model`](crate::model::Model). A [`Recipe`] is a built-in choice of one; [`Auto`] needs no
+//! settings and is the place to start. [`Training`] screens a dataset and fits recipes to it.
 //!
 //! ```
 //! use geocapacity::learn::{Linear, Ridge, Svr};
@@ -23,20 +23,21 @@
 
 mod auto;
 mod average;
-pub(crate) mod calibration;
-mod ensemble;
-mod experience;
-mod logs;
-mod member;
+mod leaks;
 mod multi_view;
+mod observed;
+mod outliers;
+mod plan;
 mod recipe;
 mod records;
-mod stack;
+mod stand_in_sites;
+mod training;
 
 pub use auto::Auto;
+pub(crate) use auto::Start;
 pub use average::ShrunkAverage;
-pub use ensemble::Ensemble;
-pub use experience::Outside;
-pub use multi_view::{FittedMultiView, MultiView};
+pub use multi_view::MultiView;
 pub use recipe::Recipe;
 pub use records::{Columns, Records};
+pub use training::Training;
+pub(crate) use {observed::Observed, training::Fold};

@@ -2,15 +2,25 @@
 
 use ndarray::Array2;
 
+use crate::model::{Case, Dataset, Observation};
 use crate::samples::require_one_each;
-use crate::{Error, Result, View};
+use crate::split::Groups;
+use crate::{Error, Result, SavedView, View};
 
-/// Cases of any type, each with a measured value and perhaps a site.
+const KIND: &str = "columns";
+
+/// Borrowed cases to fit a [`MultiView`](super::MultiView) on: slices of your own, or a whole
+/// [`Dataset`], which also brings ids and lower bounds.
 #[derive(Debug)]
 pub struct Records<'a, C> {
     pub(super) cases: &'a [C],
-    pub(super) targets: &'a [f64],
-    pub(super) sites: Option<&'a [usize]>,
+    source: Source<'a, C>,
+}
+
+#[derive(Debug)]
+enum Source<'a, C> {
+    Slices { targets: &'a [f64], sites: Option<&'a [usize]> },
+    Dataset(&'a Dataset<C>),
 }
 
 impl<C> Clone for Records<'_, C> {
@@ -21,20 +31,65 @@ impl<C> Clone for Records<'_, C> {
 
 impl<C> Copy for Records<'_, C> {}
 
+impl<C> Clone for Source<'_, C> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<C> Copy for Source<'_, C> {}
+
+impl<'a, C> From<&'a Dataset<C>> for Records<'a, C> {
+    fn from(dataset: &'a Dataset<C>) -> Self {
+        Self { cases: dataset.cases(), source: Source::Dataset(dataset) }
+    }
+}
+
 impl<'a, C> Records<'a, C> {
-    /// At least one case, and a target for each.
+    /// Cases with a measured value for each.
+    ///
+    /// # Errors
+    /// If there is no case, or the counts differ.
     pub fn new(cases: &'a [C], targets: &'a [f64]) -> Result<Self> {
         if cases.is_empty() {
             return Err(Error::invalid("cases", "need at least one"));
         }
         require_one_each("target", targets.len(), cases.len())?;
-        Ok(Self { cases, targets, sites: None })
+        Ok(Self { cases, source: Source::Slices { targets, sites: None } })
     }
 
     /// Labels each case with its site.
+    ///
+    /// # Errors
+    /// Unless there is one label for each case. A dataset has its own sites.
     pub fn with_sites(self, sites: &'a [usize]) -> Result<Self> {
         require_one_each("site", sites.len(), self.cases.len())?;
-        Ok(Self { sites: Some(sites), ..self })
+        let Source::Slices { targets, .. } = self.source else {
+            return Err(Error::invalid("site", "give it to the dataset"));
+        };
+        Ok(Self { source: Source::Slices { targets, sites: Some(sites) }, ..self })
+    }
+
+    pub(super) fn observations(&self) -> Vec<Observation> {
+        match self.source {
+            Source::Slices { targets, .. } => targets.iter().map(|&it| it.into()).collect(),
+            Source::Dataset(dataset) => dataset.observations().to_vec(),
+        }
+    }
+
+    pub(super) fn sites(&self) -> Option<Groups> {
+        match self.source {
+            Source::Slices { sites, .. } => sites.map(Groups::by_site),
+            Source::Dataset(dataset) => dataset.site_groups(),
+        }
+    }
+
+    /// The target's name, and the records' ids if they have any.
+    pub(super) fn names(&self) -> (&'a str, &'a [String]) {
+        match self.source {
+            Source::Slices { .. } => ("target", &[]),
+            Source::Dataset(dataset) => (dataset.target(), dataset.ids()),
+        }
     }
 }
 
@@ -62,5 +117,21 @@ impl<C: AsRef<[f64]>> View<C> for Columns {
             }
         }
         Ok(Array2::from_shape_fn((cases.len(), expected), |(row, at)| cases[row].as_ref()[at]))
+    }
+
+    fn saved(&self) -> Option<SavedView> {
+        SavedView::new(KIND, &self.0)
+    }
+}
+
+impl Case for Vec<f64> {
+    fn view(saved: &SavedView) -> Result<Box<dyn View<Self>>> {
+        Ok(Box::new(Columns(saved.read(KIND)?)))
+    }
+}
+
+impl<const WIDTH: usize> Case for [f64; WIDTH] {
+    fn view(saved: &SavedView) -> Result<Box<dyn View<Self>>> {
+        Ok(Box::new(Columns(saved.read(KIND)?)))
     }
 }

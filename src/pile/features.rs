@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Material, PileCase, PileType};
 use crate::soil::{Layer, Property, Soil, SoilClass, chart};
-use crate::{Error, Result, View};
+use crate::units::Unit;
+use crate::{Error, Feature, Result, SavedView, View};
 
 /// The shares of the embedded length at which a layered set reads the soil.
 const STATIONS: [(&str, f64); 6] =
@@ -66,6 +67,12 @@ enum Variable {
 }
 
 impl FeatureSet {
+    /// Its kind in a model file.
+    pub(super) const KIND: &str = "pile-features";
+    /// The columns that flag the pile's type and material.
+    pub(super) const FLAGS: std::ops::Range<usize> =
+        5..5 + PileType::ALL.len() + Material::ALL.len();
+
     /// The sets in the paper's order, then [`Strata`](Self::Strata).
     pub const ALL: &[Self] = &[
         Self::Core,
@@ -83,7 +90,10 @@ impl FeatureSet {
         Self::Strata,
     ];
 
-    /// The set with this number, from 1 to 13.
+    /// The set with this number.
+    ///
+    /// # Errors
+    /// If the number is not from 1 to 13.
     pub fn from_number(number: usize) -> Result<Self> {
         let set = number.checked_sub(1).and_then(|index| Self::ALL.get(index));
         set.copied()
@@ -160,23 +170,40 @@ impl FeatureSet {
 
 impl View<PileCase> for FeatureSet {
     fn feature_names(&self) -> Vec<String> {
-        let mut names =
-            ["width", "length", "area", "perimeter", "modulus"].map(String::from).to_vec();
-        names.extend(PileType::ALL.map(|kind| format!("type {}", kind.name())));
-        names.extend(Material::ALL.map(|material| format!("material {}", material.name())));
-        for variable in self.contents().1.iter().map(|variable| variable.name()) {
-            match self {
-                Self::Means => names.push(format!("mean {variable}")),
-                Self::Strata => {
-                    names.extend([format!("shaft {variable}"), format!("toe {variable}")])
-                }
-                _ => names.extend(STATIONS.map(|(station, _)| format!("{variable} at {station}"))),
-            }
+        self.features().into_iter().map(|feature| feature.name).collect()
+    }
+
+    fn features(&self) -> Vec<Feature> {
+        let core = [
+            ("width", Unit::M),
+            ("length", Unit::M),
+            ("area", Unit::M2),
+            ("perimeter", Unit::M),
+            ("modulus", Unit::KPA),
+        ];
+        let mut features = core.map(|(name, unit)| Feature::new(name).in_unit(unit)).to_vec();
+        features.extend(PileType::ALL.map(|kind| Feature::new(format!("type {}", kind.name()))));
+        features.extend(Material::ALL.map(|it| Feature::new(format!("material {}", it.name()))));
+        for variable in self.contents().1 {
+            let name = variable.name();
+            let names = match self {
+                Self::Means => vec![format!("mean {name}")],
+                Self::Strata => vec![format!("shaft {name}"), format!("toe {name}")],
+                _ => STATIONS.map(|(station, _)| format!("{name} at {station}")).to_vec(),
+            };
+            features
+                .extend(names.into_iter().map(|name| Feature::new(name).in_unit(variable.unit())));
         }
         if *self == Self::Strata {
-            names.extend(["shaft stress", "toe stress"].map(String::from));
+            features.extend(
+                ["shaft stress", "toe stress"].map(|it| Feature::new(it).in_unit(Unit::KPA)),
+            );
         }
-        names
+        features
+    }
+
+    fn saved(&self) -> Option<SavedView> {
+        SavedView::new(Self::KIND, self)
     }
 
     fn encode(&self, cases: &[PileCase]) -> Result<Array2<f64>> {
@@ -199,6 +226,15 @@ impl Variable {
             Self::Su => "su",
             Self::Phi => "phi",
             Self::Qc => "qc",
+        }
+    }
+
+    fn unit(self) -> Option<Unit> {
+        match self {
+            Self::Class | Self::N => None,
+            Self::UnitWeight => Some(Unit::KN_M3),
+            Self::Su | Self::Qc => Some(Unit::KPA),
+            Self::Phi => Some(Unit::DEG),
         }
     }
 

@@ -6,6 +6,7 @@ pub mod ground;
 pub mod load_test;
 #[allow(dead_code)]
 pub(crate) mod mechanism;
+pub mod model;
 pub(crate) mod page;
 pub mod pile;
 pub(crate) mod plot;

@@ -8,8 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::SpudcanCase;
 use super::ground::{Ground, Stratum, Strength};
 use super::settings::PHI_CV;
+use crate::learn::monotonic::Trend;
 use crate::soil::{Layer, SoilClass};
-use crate::{Error, Result, View};
+use crate::units::Unit;
+use crate::{Error, Feature, Result, SavedView, View};
 
 /// A strength is taken as at least this in a ratio, kPa.
 const LEAST_SU: f64 = 0.1;
@@ -39,6 +41,9 @@ pub enum SpudcanView {
 const BANDS: [f64; 5] = [0.0, 0.25, 0.5, 1.0, 2.0];
 
 impl SpudcanView {
+    /// Its kind in a model file.
+    pub(super) const KIND: &str = "spudcan-features";
+
     /// Every view.
     pub const ALL: &[Self] = &[
         Self::SixFeatures,
@@ -61,24 +66,57 @@ impl SpudcanView {
         }
     }
 
-    fn names(self) -> &'static [&'static str] {
-        const SIX: [&str; 6] = ["su", "hs", "diameter", "gamma s", "gamma c", "k"];
+    /// Each column's name and unit, and how a peak may depend on it if it is never to fall as the
+    /// clay gets stronger.
+    fn columns(self) -> &'static [(&'static str, Option<Unit>, Trend)] {
+        use Trend::{Free, Rising, Unused};
+        const KPA: Option<Unit> = Some(Unit::KPA);
+        const M: Option<Unit> = Some(Unit::M);
+        const KN_M3: Option<Unit> = Some(Unit::KN_M3);
+        const SIX: [(&str, Option<Unit>, Trend); 6] = [
+            ("su", KPA, Rising),
+            ("hs", M, Free),
+            ("diameter", M, Free),
+            ("gamma s", KN_M3, Rising),
+            ("gamma c", KN_M3, Rising),
+            ("k", Some(Unit::KPA_M), Rising),
+        ];
         match self {
             Self::SixFeatures => &SIX,
             Self::ThreeFeatures => &SIX[..3],
-            Self::SandRatios => &["hs/d", "su/(gamma d)", "kd/su"],
-            Self::ThreeLayers => &["su1", "su2", "su3", "t1", "t2", "t3"],
-            Self::ClayRatios => &["su1/su2", "su3/su2", "t1/d", "t2/d", "su2/(gamma d)"],
+            Self::SandRatios => {
+                &[("hs/d", None, Free), ("su/(gamma d)", None, Rising), ("kd/su", None, Unused)]
+            }
+            Self::ThreeLayers => &[
+                ("su1", KPA, Rising),
+                ("su2", KPA, Rising),
+                ("su3", KPA, Rising),
+                ("t1", M, Free),
+                ("t2", M, Free),
+                ("t3", M, Free),
+            ],
+            Self::ClayRatios => &[
+                ("su1/su2", None, Unused),
+                ("su3/su2", None, Unused),
+                ("t1/d", None, Free),
+                ("t2/d", None, Free),
+                ("su2/(gamma d)", None, Rising),
+            ],
             Self::Bands => &[
-                "diameter",
-                "sand share",
-                "gamma",
-                "su to d/4",
-                "su to d/2",
-                "su to d",
-                "su to 2d",
+                ("diameter", M, Free),
+                ("sand share", None, Free),
+                // An unstated unit weight follows the strength.
+                ("gamma", KN_M3, Rising),
+                ("su to d/4", KPA, Rising),
+                ("su to d/2", KPA, Rising),
+                ("su to d", KPA, Rising),
+                ("su to 2d", KPA, Rising),
             ],
         }
+    }
+
+    pub(super) fn trends(self) -> impl Iterator<Item = Trend> {
+        self.columns().iter().map(|column| column.2)
     }
 
     fn row(self, case: &SpudcanCase) -> Result<Vec<f64>> {
@@ -117,11 +155,19 @@ impl FromStr for SpudcanView {
 
 impl View<SpudcanCase> for SpudcanView {
     fn feature_names(&self) -> Vec<String> {
-        self.names().iter().map(|&name| name.into()).collect()
+        self.columns().iter().map(|column| column.0.into()).collect()
+    }
+
+    fn features(&self) -> Vec<Feature> {
+        self.columns().iter().map(|&(name, unit, _)| Feature::new(name).in_unit(unit)).collect()
+    }
+
+    fn saved(&self) -> Option<SavedView> {
+        SavedView::new(Self::KIND, self)
     }
 
     fn encode(&self, cases: &[SpudcanCase]) -> Result<Array2<f64>> {
-        let mut features = Array2::zeros((cases.len(), self.names().len()));
+        let mut features = Array2::zeros((cases.len(), self.columns().len()));
         for (index, case) in cases.iter().enumerate() {
             let row = self.row(case).map_err(|error| error.at_item(index))?;
             features.row_mut(index).assign(&ArrayView1::from(&row));

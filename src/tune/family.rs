@@ -106,6 +106,9 @@ impl Family {
     }
 
     /// The learner that a point of this family's [`space`](Self::space) stands for.
+    ///
+    /// # Errors
+    /// If the point is of another space.
     pub fn learner(self, point: &Point, seed: u64) -> Result<Learner> {
         Ok(match self {
             Self::Mlp => mlp(point)?.seed(seed).into(),

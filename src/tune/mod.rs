@@ -1,6 +1,7 @@
 //! The search for good settings.
 //!
-//! [`Family::tune`] searches the settings of a built-in learner. Under it lies [`Search`], which
+//! [`Family::tune`] searches the settings of a built-in learner, and [`Family::tune_model`] does so
+//! for a dataset and fits the winner. Under them lies [`Search`], which
 //! maximises any function over a [`Space`]: random trials first, then a multivariate
 //! tree-structured Parzen estimator with median pruning. Trials run in parallel, and the same seed
 //! gives the same trials on any number of threads, resumed from a journal or not.
@@ -18,9 +19,10 @@
 //! # Ok::<(), geocapacity::Error>(())
 //! ```
 
-mod contest;
 mod family;
 mod journal;
+mod model;
+mod objective;
 mod parzen;
 mod pruner;
 mod record;
@@ -29,11 +31,12 @@ mod search;
 mod space;
 mod trial;
 
-pub use contest::Tuned;
 pub use family::Family;
+pub use model::{AgainstAuto, TunedModel};
+pub use objective::Tuned;
 pub use record::{Outcome, Record};
 pub use search::Search;
 pub use space::{Point, Space};
 pub use trial::{Progress, Summary, Trial};
 #[cfg(feature = "cli")]
-pub(crate) use {contest::Contest, family::VALIDATION_SHARE};
+pub(crate) use {family::VALIDATION_SHARE, objective::TuningObjective};

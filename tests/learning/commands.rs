@@ -5,8 +5,9 @@ use proptest::test_runner::RngSeed;
 use serde_json::Value;
 
 use crate::common::{Scratch, browser, number, run};
-use geocapacity::io::model::Model;
+use geocapacity::io::model::{AnyModel, Source, Tabular};
 use geocapacity::io::table::Table;
+use geocapacity::model::Model;
 
 const SAMPLE: &str = "examples/data/simulated-summaries.csv";
 const NEW: &str = "examples/data/new-summaries.csv";
@@ -185,6 +186,12 @@ fn damage(value: &mut Value, steps: &[usize], with: &Value) {
     }
 }
 
+fn estimates<C: Tabular>(model: &Model<C>, table: &Table) -> Vec<geocapacity::Estimate> {
+    let cases = Source::for_model(table, None, model).cases(&mut Vec::new());
+    let predictions = cases.and_then(|cases| model.predictions(&cases, 0.8)).unwrap_or_default();
+    predictions.0.into_iter().map(|prediction| prediction.estimate).collect()
+}
+
 #[test]
 fn no_damage_to_a_model_file_causes_a_panic_or_a_nan() {
     let scratch = Scratch::new();
@@ -219,8 +226,12 @@ fn no_damage_to_a_model_file_causes_a_panic_or_a_nan() {
         proptest!(config, |(steps in prop::collection::vec(0..1000usize, 14), value in values)| {
             let mut damaged = whole.clone();
             damage(&mut damaged, &steps, &serde_json::from_str(value).unwrap());
-            let predicted = Model::from_bytes("model", damaged.to_string().as_bytes()).and_then(|model| model.predict(&new, None, 0.8));
-            for estimate in predicted.iter().flat_map(|predicted| predicted.estimates()) {
+            let estimates = match AnyModel::read(scratch.file("damaged.json", damaged.to_string())) {
+                Ok(AnyModel::Table(model)) => estimates(&model, &new),
+                Ok(AnyModel::Summaries(model)) => estimates(&model, &new),
+                _ => Vec::new(),
+            };
+            for estimate in estimates {
                 prop_assert!(estimate.value.is_finite() && !estimate.lower.is_some_and(f64::is_nan));
             }
         });

@@ -2,7 +2,8 @@
 
 use geocapacity::evaluate::Metrics;
 use geocapacity::learn::{Boosting, Fitted, Forest, Learner, Ridge, Svr};
-use geocapacity::multiview::{Ensemble, Recipe};
+use geocapacity::model::Ensemble;
+use geocapacity::multiview::Recipe;
 use geocapacity::ndarray::{Array1, Array2, Axis, ShapeBuilder, array, concatenate, s};
 use geocapacity::{Error, Predictor, Regressor, Samples};
 

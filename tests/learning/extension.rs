@@ -1,7 +1,8 @@
 //! Another crate's own `Regressor`, `View` and `Combiner`.
 
 use geocapacity::learn::{Fitted, Linear, Ridge};
-use geocapacity::multiview::{Auto, Columns, Ensemble, FittedMultiView, MultiView, Records};
+use geocapacity::model::{Dataset, Ensemble, Model};
+use geocapacity::multiview::{Auto, Columns, MultiView, Records, Training};
 use geocapacity::ndarray::{Array1, Array2, ArrayView2};
 use geocapacity::{Combiner, Error, Predictor, Regressor, Result, Samples, View, Weights};
 
@@ -109,13 +110,14 @@ const _: () = {
     use geocapacity::{pile, soil, spudcan, tune};
     const fn crosses_threads<T: Send + Sync>() {}
     crosses_threads::<(Error, Auto, Ensemble, Fitted)>();
-    crosses_threads::<(MultiView<Footing>, FittedMultiView<Footing>, tune::Search, tune::Tuned)>();
+    crosses_threads::<(MultiView<Footing>, Model<Footing>, tune::Search, tune::Tuned)>();
+    crosses_threads::<(Dataset<Footing>, Training<Footing>)>();
     crosses_threads::<(soil::Profile, pile::PileCase, pile::Sizing, pile::LoadTest)>();
     crosses_threads::<(spudcan::SpudcanCase, spudcan::Assessment, spudcan::Curve)>();
     #[cfg(feature = "cli")]
     {
         use geocapacity::{io, study};
-        crosses_threads::<(io::table::Table, io::model::Dataset, io::model::Model)>();
+        crosses_threads::<(io::table::Table, io::model::AnyModel)>();
         crosses_threads::<(io::pile::Schedule, spudcan::SiteAssessment)>();
         crosses_threads::<(study::pile::Findings, study::spudcan::Findings)>();
     }

@@ -21,8 +21,8 @@ fn bounds_hold_and_the_ratio_averages_one_at_new_sites() {
             let exceeded = wide.iter().zip(&test.y).filter(|(one, y)| one.design.unwrap() <= **y);
             let metrics = Metrics::new(test.y.view(), model.predict(test.x.view()).unwrap().view());
             means += &array![
-                coverage(test.y.view(), &wide).unwrap(),
-                coverage(test.y.view(), &narrow).unwrap(),
+                coverage(test.y.view(), &wide).unwrap().unwrap(),
+                coverage(test.y.view(), &narrow).unwrap().unwrap(),
                 exceeded.count() as f64 / 300.0,
                 metrics.unwrap().ratios.unwrap().mean,
             ];
@@ -38,7 +38,7 @@ fn six_rows_give_a_prediction_and_a_reason_for_no_bounds() {
     let model = Auto::new().fit(data.samples()).unwrap();
     let estimate = &model.estimate(data.x.view(), 0.9).unwrap()[0];
     assert!(estimate.value > 0.0 && estimate.lower.is_none() && estimate.design.is_none());
-    assert!(model.interval_caveat(0.9).unwrap().contains("need 9"));
+    assert!(model.interval_caveat(0.9).unwrap().to_string().contains("need 9"));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use geocapacity::evaluate::Metrics;
 use geocapacity::multiview::Auto;
 use geocapacity::ndarray::Array1;
 use geocapacity::pile::learned::{PileSummary, ProfilePhysics, SummaryPhysics, built_in};
-use geocapacity::pile::{FeatureSet, Material, Pile, PileCase, Shape};
+use geocapacity::pile::{FeatureSet, Material, Method, Pile, PileCase, Shape};
 use geocapacity::soil::{Layer, Profile, Property, Soil, Water};
 use geocapacity::{Error, Predictor, Regressor, Samples, View};
 use proptest::prelude::*;
@@ -70,7 +70,7 @@ fn the_built_in_model_declines_outside_its_data() {
 #[test]
 fn a_toe_in_rock_can_be_learned_from() {
     let pile = Pile::precast(Shape::Square, 0.4).unwrap();
-    let x = ProfilePhysics(FeatureSet::Strata)
+    let x = ProfilePhysics::new(Method::BOREHOLE, FeatureSet::Strata)
         .encode(&[case(pile, &[10.0], 6.0), case(pile, &[10.0], 9.0)])
         .unwrap();
     assert_eq!(x.column(2).to_vec(), [0.0, 1.0]);

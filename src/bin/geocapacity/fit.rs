@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
-use geocapacity::Result;
-use geocapacity::multiview::Recipe;
+use geocapacity::io::model::{Tabular, write_model};
+use geocapacity::multiview::{Recipe, Training};
+use geocapacity::note::Note;
+use geocapacity::{Result, report};
 
-use crate::output::{self, Output};
+use crate::output::Output;
 use crate::saving::check_outputs;
-use crate::training::{Training, tell};
+use crate::training::{Job, Records, Shown, describe};
 
 /// Train a model on measured records and save it
 #[derive(clap::Args)]
@@ -17,7 +19,7 @@ use crate::training::{Training, tell};
 )]
 pub struct Args {
     #[command(flatten)]
-    training: Training,
+    records: Records,
     /// Where to save the model
     #[arg(long, value_name = "MODEL")]
     out: PathBuf,
@@ -29,11 +31,22 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    check_outputs([&args.out], args.training.inputs())?;
-    let dataset = args.training.read()?;
-    tell(dataset.messages());
-    let model = dataset.fit(&Recipe::named(&args.learner, args.training.seed)?)?;
-    model.save(&args.out)?;
-    output::notes([model.summary()].into_iter().chain(model.ensemble().interval_caveat(0.9)));
-    args.output.print(&model.weights())
+    check_outputs([&args.out], args.records.inputs())?;
+    args.records.run(&args)
+}
+
+impl Job for Args {
+    fn run<C: Tabular>(
+        &self,
+        training: &Training<C>,
+        shown: &Shown,
+        mut notes: Vec<Note>,
+    ) -> Result<()> {
+        let model = training.fit(&Recipe::named(&self.learner, self.records.seed)?);
+        let model = model.map_err(|error| training.dataset().locate(error))?;
+        write_model(&model, &self.out)?;
+        notes.extend(describe(&model, training.dataset().len()));
+        self.output.messages(notes, shown.system);
+        self.output.print(&report::model::weights(model.ensemble()))
+    }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use geocapacity::Result;
-use geocapacity::io::model::Model;
+use geocapacity::io::model::read_model;
 use geocapacity::io::pile::Schedule;
 use geocapacity::io::soil::{Profiles, read_all_profiles};
 use geocapacity::io::table::Table;
@@ -187,11 +187,13 @@ pub fn run(args: Args) -> Result<()> {
     let inputs = args.layers.iter().chain([&args.piles]).chain(&args.model);
     args.report.check_path(inputs)?;
     let system = args.units.system;
-    let model = args.model.as_ref().map(Model::load).transpose()?.map(|model| {
-        std::sync::Arc::new(move |cases: &[geocapacity::pile::PileCase], level| {
-            model.estimate_piles(cases, level)
-        }) as _
-    });
+    let model = args.model.as_ref().map(read_model).transpose()?.map(
+        |model: geocapacity::model::Model<_>| {
+            std::sync::Arc::new(move |cases: &[geocapacity::pile::PileCase], level| {
+                model.estimate_each(cases, level)
+            }) as _
+        },
+    );
     let mut designer = Designer::new(args.choices.settings()?).cross_check(model, args.level)?;
     designer = args.design.apply(designer, system)?;
     if !args.methods.is_empty() {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use geocapacity::Result;
-use geocapacity::io::model::Model;
+use geocapacity::io::model::read_model;
 use geocapacity::io::soil::read_all_profiles;
 use geocapacity::io::spudcan::Legs;
 use geocapacity::io::table::Table;
@@ -137,13 +137,15 @@ pub fn run(args: Args) -> Result<()> {
     if let Some(path) = &args.record {
         read.add_records(&Table::read(path)?)?;
     }
-    let model = args.model.as_ref().map(Model::load).transpose()?;
-    let Legs { legs, notes, .. } = read;
+    let model =
+        args.model.as_ref().map(read_model::<geocapacity::spudcan::SpudcanCase>).transpose()?;
+    let Legs { legs, mut notes, .. } = read;
     let count = legs.len();
 
     let mut site = assess(legs, &args)?;
-    if let Some(model) = model {
-        site = site.with_learned(|cases| model.estimate_spudcans(cases, args.level))?;
+    if let Some(model) = &model {
+        site = site.with_learned(|cases| model.estimate_each(cases, args.level))?;
+        notes.extend(model.notes().iter().cloned());
     }
     if let Some(uncertainty) = args.chance.uncertainty(args.record.is_some()) {
         let bar = output::progress("probability", count);

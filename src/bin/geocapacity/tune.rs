@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use geocapacity::Result;
-use geocapacity::multiview::Recipe;
-use geocapacity::report::table::{Heading, Results};
-use geocapacity::tune::{Family, Progress, Search, Tuned};
+use geocapacity::io::model::{Tabular, write_model};
+use geocapacity::multiview::Training;
+use geocapacity::note::Note;
+use geocapacity::tune::{Family, Progress, Search};
+use geocapacity::{Result, report};
 
 use crate::output::{self, Output};
 use crate::saving::check_outputs;
-use crate::training::{Training, tell};
+use crate::training::{Job, Records, Shown, describe};
 
 /// Search a learner's settings on validation rows split by site, and save the best model
 #[derive(clap::Args)]
@@ -19,7 +20,7 @@ use crate::training::{Training, tell};
 )]
 pub struct Args {
     #[command(flatten)]
-    training: Training,
+    records: Records,
     /// Trials in all, those in the journal included
     #[arg(long, value_name = "N", default_value_t = 500)]
     trials: usize,
@@ -42,35 +43,31 @@ fn family(name: String) -> Result<Family, &'static str> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    check_outputs([&args.out].into_iter().chain(&args.journal), args.training.inputs())?;
-    let (dataset, seed) = (args.training.read()?, args.training.seed);
-    tell(dataset.messages());
-    let search = args.journal.iter().fold(Search::new(args.trials).seed(seed), Search::journal);
-    let bar = output::progress("trials", args.trials);
-    let show = |progress: Progress| {
-        bar.set_position(progress.done as u64);
-        bar.set_message(progress.best.map(|best| format!("best R2 {best:.3}")).unwrap_or_default());
-    };
-    let Tuned { learner, summary, validation_rows, .. } =
-        dataset.with_samples(|samples| args.learner.tune(samples, &search, show))?;
-    drop(bar);
-    let model = dataset.fit(&Recipe::Single { learner, seed })?;
-    model.save(&args.out)?;
+    check_outputs([&args.out].into_iter().chain(&args.journal), args.records.inputs())?;
+    args.records.run(&args)
+}
 
-    let (trials, best) = (summary.trials().len(), summary.best_score());
-    let (pruned, failed, resumed) = (summary.pruned(), summary.failed(), summary.resumed());
-    output::notes([
-        format!("{trials} trials: {pruned} pruned, {failed} failed, {resumed} from the journal"),
-        format!(
-            "best R2 {best:.3} on {validation_rows} validation rows; being the best of many, it flatters the model"
-        ),
-        model.summary(),
-    ]);
-    let mut settings = Results::new([Heading::new("setting"), Heading::new("value")]);
-    summary
-        .best()
-        .point
-        .entries()
-        .for_each(|(name, value)| settings.push([name.into(), value.into()]));
-    args.output.print(&settings)
+impl Job for Args {
+    fn run<C: Tabular>(
+        &self,
+        training: &Training<C>,
+        shown: &Shown,
+        mut notes: Vec<Note>,
+    ) -> Result<()> {
+        let search = Search::new(self.trials).seed(self.records.seed);
+        let search = self.journal.iter().fold(search, Search::journal);
+        let bar = output::progress("trials", self.trials);
+        let found = self.learner.tune_model(training, &search, |progress: Progress| {
+            bar.set_position(progress.done as u64);
+            bar.set_message(
+                progress.best.map(|best| format!("best R² {best:.3}")).unwrap_or_default(),
+            );
+        })?;
+        drop(bar);
+        write_model(&found.model, &self.out)?;
+        notes.extend(found.notes);
+        notes.extend(describe(&found.model, training.dataset().len()));
+        self.output.messages(notes, shown.system);
+        self.output.print(&report::model::settings(&found.tuned))
+    }
 }

@@ -1,274 +1,145 @@
-//! What the rows of a table are, and the inputs that follow from that.
+//! The types of case that the rows of a table can be.
 
-use std::path::Path;
-use std::str::FromStr;
+use std::sync::Arc;
 
-use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
-
-use super::Messages;
-use super::frame::Input;
+use super::Source;
+use super::columns::{conversion, entries, feature_of};
 use super::summaries::read_summaries;
-use crate::io::pile;
-use crate::io::soil::read_profiles;
+use crate::io::pile::read_cases;
 use crate::io::spudcan::Legs;
-use crate::io::table::{Header, Table};
-use crate::multiview::Auto;
-use crate::pile::learned::{PileSummary, ProfilePhysics, SummaryPhysics};
-use crate::pile::{FeatureSet, Method, PileCase, Settings};
-use crate::spudcan::learned::SpudcanPhysics;
-use crate::spudcan::{self, Assessor, Leg, SpudcanCase, SpudcanView};
+use crate::io::table::{Column, Header};
+use crate::model::{Case, TableRow};
+use crate::note::Note;
+use crate::pile::PileCase;
+use crate::pile::learned::PileSummary;
+use crate::spudcan::{Leg, SpudcanCase};
 use crate::units::Dimension;
-use crate::{Error, Result, View};
+use crate::{Error, Feature, Result};
 
-/// What the rows of a training table are.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Kind {
-    /// Any table: each column is a feature.
-    #[default]
-    Table,
-    /// Piles with soil profiles, or pile summaries without.
-    Pile,
-    /// Spudcans with soil profiles, or a flat table of tests.
-    Spudcan,
+/// A type of case that can be read from a table.
+pub trait Tabular: Case + Clone + Send + Sync {
+    /// One case for each row; `others` are the columns that are read apart.
+    ///
+    /// # Errors
+    /// Names the row and column of a value that is missing or cannot be right.
+    fn read(source: &Source<'_>, others: &[&str], notes: &mut Vec<Note>) -> Result<Vec<Self>>;
+
+    /// What turns this case's target, in a model that was trained under the header `trained`, into
+    /// a number under `shown`. Piles are modelled in kN and spudcans in kPa.
+    ///
+    /// # Errors
+    /// If `shown` has no unit of the right kind; the cause is that of its column.
+    fn target_scale(&self, trained: &Header, shown: &Header) -> Result<f64, String>;
 }
 
-impl FromStr for Kind {
-    type Err = Error;
+impl Source<'_> {
+    /// One case for each row.
+    ///
+    /// # Errors
+    /// As [`Tabular::read`].
+    pub fn cases<C: Tabular>(&self, notes: &mut Vec<Note>) -> Result<Vec<C>> {
+        notes.extend(self.table.notes().iter().cloned());
+        C::read(self, &self.other_columns().iter().map(String::as_str).collect::<Vec<_>>(), notes)
+    }
 
-    fn from_str(name: &str) -> Result<Self> {
-        match name.to_lowercase().as_str() {
-            "table" => Ok(Self::Table),
-            "pile" => Ok(Self::Pile),
-            "spudcan" => Ok(Self::Spudcan),
-            _ => Err(Error::invalid("kind", "must be table, pile or spudcan")),
-        }
+    fn require_no_profiles(&self) -> Result<()> {
+        let cause = "are used only by a model of piles or spudcans that name their profiles";
+        self.profiles.map_or(Ok(()), |_| Err(Error::invalid("layers", cause)))
     }
 }
 
-/// How rows become inputs. A model keeps it.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum Encoding {
-    Table,
-    PileSummary,
-    Pile(FeatureSet),
-    /// Without `physics` where the records lack a diameter.
-    Spudcan {
-        view: SpudcanView,
-        physics: bool,
-    },
-}
-
-/// The rows as the library's own types.
-#[derive(Debug)]
-pub(super) enum Cases {
-    Plain,
-    Summaries(Vec<PileSummary>),
-    Piles(Vec<PileCase>, FeatureSet),
-    Spudcans { cases: Vec<SpudcanCase>, view: SpudcanView, physics: bool },
-}
-
-impl Encoding {
-    pub(super) fn choose(
-        kind: Kind,
-        table: &Table,
-        layers: Option<&Path>,
-        features: Option<&str>,
-    ) -> Result<Self> {
-        let has_profiles = layers.is_some() || table.column("profile")?.is_some();
-        match (kind, features) {
-            (Kind::Spudcan, name) => {
-                let view = name.map_or(Ok(SpudcanView::Bands), str::parse)?;
-                Ok(Self::Spudcan { view, physics: true })
+impl Tabular for TableRow {
+    fn read(source: &Source<'_>, others: &[&str], notes: &mut Vec<Note>) -> Result<Vec<Self>> {
+        source.require_no_profiles()?;
+        let (table, mut columns, mut cells) = (source.table, Vec::new(), Vec::new());
+        if let Some(features) = &source.features {
+            for feature in features {
+                cells.push(entries(
+                    table.required_column(&feature.heading)?,
+                    table.rows(),
+                    Some(feature),
+                )?);
             }
-            (Kind::Pile, None) if has_profiles => Ok(Self::Pile(FeatureSet::Strata)),
-            (Kind::Pile, Some(number)) if has_profiles => {
-                let number = number
-                    .parse()
-                    .map_err(|_| Error::invalid("features", "must be a number from 1 to 13"))?;
-                FeatureSet::from_number(number).map(Self::Pile)
-            }
-            (_, Some(_)) => Err(Error::invalid(
-                "features",
-                "apply only to spudcans, and to piles with --layers",
-            )),
-            (Kind::Pile, None) => Ok(Self::PileSummary),
-            (Kind::Table, None) => Ok(Self::Table),
-        }
-    }
-
-    /// One case for each row. The column `target` draws no warning.
-    pub(super) fn read_cases(
-        self,
-        table: &Table,
-        layers: Option<&Path>,
-        target: &str,
-        messages: &mut Messages,
-    ) -> Result<Cases> {
-        match (self, layers) {
-            (Self::Table, None) => Ok(Cases::Plain),
-            (Self::PileSummary, None) => {
-                read_summaries(table, &[target], &mut messages.warnings).map(Cases::Summaries)
-            }
-            (Self::Pile(set), Some(layers)) => {
-                let profiles = read_profiles(layers)?;
-                let read = pile::read_cases(table, &profiles, &[target])?;
-                messages.notes.extend(profiles.notes().iter().cloned());
-                messages.notes.extend(read.notes.iter().map(ToString::to_string));
-                Ok(Cases::Piles(read.cases, set))
-            }
-            (Self::Spudcan { view, physics }, layers) => {
-                let profiles = layers.map(read_profiles).transpose()?;
-                let legs = Legs::read(table, profiles.as_ref(), &[target])?;
-                messages.notes.extend(legs.notes.iter().map(ToString::to_string));
-                let case = |(row, leg): (usize, &Leg)| {
-                    leg.case
-                        .clone()
-                        .map_err(|reason| table.error(Some(row), Some("profile"), reason))
+            let known = features.iter().map(|feature| feature.heading.as_str());
+            notes.extend(
+                table.unknown_columns(&known.chain(others.iter().copied()).collect::<Vec<_>>()),
+            );
+            columns.clone_from(features);
+        } else {
+            // The target in a second unit is read, so that it is named when it is left out.
+            let target = table.required_column(source.target)?;
+            let is_input =
+                |column: &Column<'_>| match column.header().is_named(target.header().name()) {
+                    true => column.index() != target.index() && column.numbers().is_ok(),
+                    false => !others.iter().any(|name| column.header().is_named(name)),
                 };
-                Ok(Cases::Spudcans {
-                    cases: legs.legs.iter().enumerate().map(case).collect::<Result<_>>()?,
-                    view,
-                    physics,
-                })
+            for column in table.columns().filter(is_input) {
+                cells.push(entries(column, table.rows(), None)?);
+                columns.push(feature_of(column.header()));
             }
-            (Self::Pile(_), None) => {
-                Err(Error::invalid("layers", "piles with profiles need --layers"))
-            }
-            (Self::Table | Self::PileSummary, Some(_)) => Err(Error::invalid(
-                "layers",
-                "are used only by a model of piles or spudcans with profiles; see --kind",
-            )),
         }
+        let columns: Arc<[Feature]> = columns.into();
+        let mut cells: Vec<_> = cells.into_iter().map(Vec::into_iter).collect();
+        let row =
+            |_| Self::new(columns.clone(), cells.iter_mut().filter_map(Iterator::next).collect());
+        (0..table.rows()).map(row).collect()
     }
 
-    pub(super) fn of_spudcans(self, spudcans: &[SpudcanCase]) -> Result<Cases> {
-        match self {
-            Self::Spudcan { view, physics } => {
-                Ok(Cases::Spudcans { cases: spudcans.to_vec(), view, physics })
-            }
-            _ => Err(Error::invalid(
-                "model",
-                "was not trained on spudcans; fit it with --kind spudcan",
-            )),
-        }
+    fn target_scale(&self, trained: &Header, shown: &Header) -> Result<f64, String> {
+        conversion(shown, trained).map(f64::recip)
+    }
+}
+
+impl Tabular for PileSummary {
+    fn read(source: &Source<'_>, others: &[&str], notes: &mut Vec<Note>) -> Result<Vec<Self>> {
+        source.require_no_profiles()?;
+        read_summaries(source.table, others, notes)
     }
 
-    pub(super) fn of_piles(self, piles: &[PileCase]) -> Result<Cases> {
-        match self {
-            Self::Pile(set) => Ok(Cases::Piles(piles.to_vec(), set)),
-            Self::PileSummary => {
-                let summary =
-                    |(index, pile)| PileSummary::of(pile).map_err(|error| error.at_item(index));
-                piles.iter().enumerate().map(summary).collect::<Result<_>>().map(Cases::Summaries)
+    fn target_scale(&self, _: &Header, shown: &Header) -> Result<f64, String> {
+        force_scale(shown)
+    }
+}
+
+impl Tabular for PileCase {
+    fn read(source: &Source<'_>, others: &[&str], notes: &mut Vec<Note>) -> Result<Vec<Self>> {
+        let missing = || Error::invalid("layers", "are needed for piles that name their profiles");
+        let (table, profiles) = (source.table, source.profiles.ok_or_else(missing)?);
+        let (read, names) = (read_cases(table, profiles, others)?, table.text("profile")?);
+        notes.extend(profiles.notes_on((0..table.rows()).filter_map(|row| names.get(row))));
+        notes.extend(read.notes);
+        Ok(read.cases)
+    }
+
+    fn target_scale(&self, _: &Header, shown: &Header) -> Result<f64, String> {
+        force_scale(shown)
+    }
+}
+
+impl Tabular for SpudcanCase {
+    fn read(source: &Source<'_>, others: &[&str], notes: &mut Vec<Note>) -> Result<Vec<Self>> {
+        let read = Legs::read(source.table, source.profiles, others)?;
+        notes.extend(read.notes);
+        let case = |(row, leg): (usize, Leg)| {
+            leg.case.map_err(|reason| source.table.error(Some(row), Some("profile"), reason))
+        };
+        read.legs.into_iter().enumerate().map(case).collect()
+    }
+
+    fn target_scale(&self, _: &Header, shown: &Header) -> Result<f64, String> {
+        match shown.unit().map(|unit| (unit.dimension(), unit.express(1.0))) {
+            Some((Dimension::Pressure, scale)) => Ok(scale),
+            Some((Dimension::Force, scale)) => {
+                (self.spudcan().map(|spudcan| scale * spudcan.area()))
+                    .ok_or_else(|| "is a force, so each record needs a diameter".into())
             }
-            _ => Err(Error::invalid("model", "was not trained on piles; fit it with --kind pile")),
+            _ => Err("needs a unit of pressure or force, as in \"peak [kPa]\"".into()),
         }
     }
 }
 
-impl Cases {
-    /// Fits the encoding to training spudcans: the paper's features if all are of one of its kinds
-    /// and no view was named, and physics if all have a diameter.
-    pub(super) fn settle(
-        &mut self,
-        encoding: &mut Encoding,
-        is_named: bool,
-        messages: &mut Messages,
-    ) {
-        let Self::Spudcans { cases, view, physics } = self else { return };
-        let papers = [SpudcanView::SixFeatures, SpudcanView::ThreeLayers];
-        *view = papers
-            .into_iter()
-            .find(|view| !is_named && view.encode(cases).is_ok())
-            .unwrap_or(*view);
-        *physics = cases.iter().all(|case| case.spudcan().is_some());
-        if !*physics {
-            messages
-                .warnings
-                .push("without each record's diameter, the classical methods cannot help".into());
-        }
-        *encoding = Encoding::Spudcan { view: *view, physics: *physics };
-    }
-
-    /// The columns of the cases' view; none for a plain table, whose columns are its own.
-    pub(super) fn inputs(&self) -> Result<Vec<Input>> {
-        match self {
-            Self::Plain => Ok(Vec::new()),
-            Self::Summaries(piles) => inputs_of(piles, &SummaryPhysics, &SummaryPhysics),
-            Self::Piles(piles, set) => inputs_of(piles, &ProfilePhysics(*set), set),
-            Self::Spudcans { cases, view, physics: true } => {
-                inputs_of(cases, &SpudcanPhysics(*view), view)
-            }
-            Self::Spudcans { cases, view, physics: false } => inputs_of(cases, view, view),
-        }
-    }
-
-    /// The `auto` that starts from mechanics, for all of [`inputs`](Self::inputs).
-    pub(super) fn physics(&self) -> Option<Auto> {
-        match self {
-            Self::Plain => None,
-            Self::Summaries(_) => Some(SummaryPhysics.auto()),
-            Self::Piles(_, set) => Some(ProfilePhysics(*set).auto()),
-            Self::Spudcans { view, physics, .. } => physics.then(|| SpudcanPhysics(*view).auto()),
-        }
-    }
-
-    /// For each row, what turns the model's own unit into that of `target`. The physics works in
-    /// kN for piles and kPa for spudcans.
-    pub(super) fn target_scales(&self, target: &Header, rows: usize) -> Result<Vec<f64>> {
-        let unit = target.unit().map(|unit| (unit.dimension(), unit.express(1.0)));
-        match (self, unit) {
-            (Self::Plain, _) => Ok(vec![1.0; rows]),
-            (Self::Summaries(_) | Self::Piles(..), Some((Dimension::Force, scale))) => {
-                Ok(vec![scale; rows])
-            }
-            (Self::Spudcans { .. }, Some((Dimension::Pressure, scale))) => Ok(vec![scale; rows]),
-            (Self::Spudcans { cases, .. }, Some((Dimension::Force, scale))) => {
-                let areas: Option<_> =
-                    cases.iter().map(|case| Some(scale * case.spudcan()?.area())).collect();
-                areas.ok_or_else(|| {
-                    Error::invalid("target", "is a force, so each record needs a diameter")
-                })
-            }
-            (Self::Spudcans { .. }, _) => Err(Error::invalid(
-                "target",
-                "needs a unit of pressure or force, as in \"peak [kPa]\"",
-            )),
-            _ => Err(Error::invalid("target", "needs a unit of force, as in \"capacity [kN]\"")),
-        }
-    }
-
-    /// Each classical method's answer for each case that it covers, in the model's own unit.
-    pub(super) fn classical(&self) -> Vec<(&'static str, Vec<Option<f64>>)> {
-        match self {
-            Self::Plain => Vec::new(),
-            Self::Summaries(piles) => {
-                vec![("meyerhof", piles.iter().map(|pile| Some(pile.meyerhof())).collect())]
-            }
-            Self::Piles(piles, _) => {
-                let totals = |&method: &Method| {
-                    let total = |pile| Some(method.capacity(pile, &Settings::new()).ok()?.total());
-                    (method.name(), piles.par_iter().map(total).collect())
-                };
-                Method::ALL.iter().map(totals).collect()
-            }
-            Self::Spudcans { cases, .. } => {
-                let peaks = |&method: &spudcan::Method| {
-                    let peak = |case| Assessor::new().peak_pressure(case, method).ok()?;
-                    (method.name(), cases.par_iter().map(peak).collect())
-                };
-                spudcan::Method::CLASSICAL.iter().map(peaks).collect()
-            }
-        }
-    }
-}
-
-/// `whole` is `plain` with the classical methods' columns before it.
-fn inputs_of<C>(cases: &[C], whole: &impl View<C>, plain: &impl View<C>) -> Result<Vec<Input>> {
-    let names = whole.feature_names();
-    let physics = names.len() - plain.feature_names().len();
-    Ok(Input::of_view(names, &whole.encode(cases)?, physics))
+pub(super) fn force_scale(shown: &Header) -> Result<f64, String> {
+    let unit = shown.unit().filter(|unit| unit.dimension() == Dimension::Force);
+    unit.map(|unit| unit.express(1.0))
+        .ok_or_else(|| "needs a unit of force, as in \"capacity [kN]\"".into())
 }

@@ -1,30 +1,21 @@
 //! The Pile summaries table: load-test records without a soil profile.
 
-use super::frame::plain;
+use super::columns::plain;
 use crate::Result;
 use crate::io::table::{Table, Text};
+use crate::note::Note;
 use crate::pile::Material;
 use crate::pile::learned::PileSummary;
 use crate::units::Dimension;
 
-const COLUMNS: [&str; 10] = [
-    "id",
-    "site",
-    "material",
-    "open ended",
-    "area",
-    "perimeter",
-    "length",
-    "soil",
-    "mean n",
-    "capacity",
-];
+const COLUMNS: [&str; 8] =
+    ["material", "open ended", "area", "perimeter", "length", "soil", "mean n", "capacity"];
 
 /// `others` are further columns that draw no warning.
-pub(crate) fn read_summaries(
+pub(super) fn read_summaries(
     table: &Table,
     others: &[&str],
-    warnings: &mut Vec<String>,
+    notes: &mut Vec<Note>,
 ) -> Result<Vec<PileSummary>> {
     let (material, open) = (table.required_text("material")?, table.required_text("open ended")?);
     let soil = table.required_text("soil")?;
@@ -32,9 +23,7 @@ pub(crate) fn read_summaries(
     let perimeter = table.required_quantity("perimeter", Dimension::Length)?;
     let length = table.required_quantity("length", Dimension::Length)?;
     let mean_n = table.required_quantity("mean n", Dimension::Count)?;
-    warnings.extend(
-        table.unknown_columns(&[&COLUMNS, others].concat()).iter().map(ToString::to_string),
-    );
+    notes.extend(table.unknown_columns(&[&COLUMNS, others].concat()));
 
     let materials = Material::ALL.map(|material| (material.name(), material));
     let answers = [

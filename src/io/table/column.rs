@@ -109,7 +109,17 @@ impl<'a> Column<'a> {
     /// # Errors
     /// If the cell is no number, or could be either of two.
     pub fn number(&self, row: usize) -> Result<Option<f64>> {
+        self.number_in(row, self.text(row))
+    }
+
+    /// The number in a cell that is written as a lower bound, such as `>1200`.
+    pub(crate) fn lower_bound(&self, row: usize) -> Result<Option<f64>> {
         let text = self.text(row);
+        let bound = [">=", "≥", ">"].into_iter().find_map(|sign| text.strip_prefix(sign));
+        bound.map_or(Ok(None), |bound| self.number_in(row, bound.trim_start()))
+    }
+
+    fn number_in(&self, row: usize, text: &str) -> Result<Option<f64>> {
         if let Some(written) = Written::parse(text) {
             return self.resolve(row, written).map(Some);
         }

@@ -64,6 +64,16 @@ impl Default for Mlp {
 }
 
 impl Mlp {
+    /// The network of the spudcan paper's recipe. The paper gives no settings; these are ordinary
+    /// ones: two layers of 32 ReLU units, Adam at 0.01 for 300 epochs, and L2 0.001.
+    pub fn spudcan_paper(seed: u64) -> Self {
+        const EPOCHS: usize = 300;
+        let network = Self::new().hidden([(32, Activation::Relu); 2]).dropout(0.0).l1(0.0).l2(1e-3);
+        let network = network.learning_rate(0.01).batch_size(200).validation_share(0.0);
+        // With this patience it neither stops early nor slows down.
+        network.max_epochs(EPOCHS).patience(2 * EPOCHS).seed(seed)
+    }
+
     /// The default settings.
     pub fn new() -> Self {
         Self::default()

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::bins::Binned;
 use super::grow::{Grower, Growth};
 use super::model::TreeSum;
+use crate::error::require_at_most;
 use crate::learn::scale::Scale;
 use crate::random::generator;
 use crate::{Result, Samples};
@@ -65,6 +66,14 @@ impl Forest {
     /// The seed of all random draws.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
+    }
+
+    pub(in crate::learn) fn require_room_for(&self, rows: usize) -> Result<()> {
+        // Past this, the trees would outgrow the largest model file.
+        const MOST_LEAVES: usize = 3_000_000;
+        let most_rows =
+            (MOST_LEAVES / self.trees.max(1)).saturating_mul(self.growth.min_leaf.max(1));
+        require_at_most("rows for a forest of this many trees", rows, most_rows)
     }
 
     pub(in crate::learn) fn train(&self, samples: Samples<'_>) -> Result<TreeSum> {

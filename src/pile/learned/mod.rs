@@ -17,9 +17,10 @@
 //! ```
 
 mod built_in;
+mod classical;
 mod profile;
 mod summary;
 
-pub use built_in::built_in;
-pub use profile::ProfilePhysics;
-pub use summary::{PileSummary, SummaryPhysics};
+pub use built_in::{built_in, built_in_at_site, why_built_in_declines};
+pub use profile::{ProfilePhysics, training};
+pub use summary::{PileSummary, SummaryPhysics, summary_training};

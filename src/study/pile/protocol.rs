@@ -14,7 +14,7 @@ use super::repeat::{COMPARISON_SET, Repeat, Searched};
 use crate::error::require_within;
 use crate::pile::FeatureSet;
 use crate::split::Groups;
-use crate::tune::{Contest, Family, Progress, Search, VALIDATION_SHARE};
+use crate::tune::{Family, Progress, Search, TuningObjective, VALIDATION_SHARE};
 use crate::{Error, Result, Samples};
 
 const MOST_REPEATS: f64 = 100.0;
@@ -137,7 +137,7 @@ impl Study {
         }
         let test = all.select(&partition.test);
         let contest =
-            Contest::new(fitting.samples(), choosing.samples())?.scoring_on(test.samples());
+            TuningObjective::new(fitting.samples(), choosing.samples())?.scoring_on(test.samples());
         let tuned = contest.run(family, &search, progress)?;
         let summary = &tuned.summary;
         Ok(Searched {

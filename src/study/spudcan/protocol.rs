@@ -10,13 +10,12 @@ use super::findings::{Findings, Outcome, Run, Series};
 use super::paper::{EXPERIMENTS, Experiment, Rows};
 use super::simulation::{CLAY_METHOD, SAND_METHOD};
 use crate::error::require_within;
-use crate::learn::mlp::{Activation, Mlp};
-use crate::learn::{Forest, Learner, Linear, Ridge, Svr};
+use crate::learn::mlp::Mlp;
+use crate::learn::{Forest, Learner, Linear, Svr};
 use crate::multiview::{MultiView, Records};
 use crate::spudcan::{Assessor, Method, SpudcanView};
 use crate::{Error, Predictor, Regressor, Result, Samples, View};
 
-const EPOCHS: usize = 300;
 /// The paper's three best learners, which its multi-view model blends.
 const MEMBERS: [&str; 3] = ["svr-2", "svr-3", "mlp"];
 const SAND_METHODS: [Method; 4] =
@@ -35,16 +34,13 @@ pub(super) const SETTINGS: [&str; 5] = [
 ];
 
 fn learners(seed: u64) -> [(&'static str, Learner); 6] {
-    let network = Mlp::new().hidden([(32, Activation::Relu); 2]).dropout(0.0).l1(0.0).l2(1e-3);
-    let network = network.learning_rate(0.01).batch_size(200).validation_share(0.0);
     [
         ("forest", Forest::new().seed(seed).into()),
         ("svr-rbf", Svr::rbf().into()),
         ("svr-2", Svr::polynomial(2).into()),
         ("svr-3", Svr::polynomial(3).into()),
         ("linear", Linear::new().into()),
-        // With this patience it neither stops early nor slows down.
-        ("mlp", network.max_epochs(EPOCHS).patience(2 * EPOCHS).seed(seed).into()),
+        ("mlp", Mlp::spudcan_paper(seed).into()),
     ]
 }
 
@@ -190,8 +186,7 @@ pub(super) fn predict(
         return learners(seed).into_iter().map(alone).collect();
     }
     let ridge = part(&group.ridge);
-    let model = (learners(seed).into_iter().filter(|(name, _)| MEMBERS.contains(name)))
-        .fold(MultiView::new(Ridge::new(0.05)), |blend, (_, learner)| blend.member(view, learner))
+    let model = MultiView::spudcan_paper(view, seed)
         .fit(Records::new(&train.0, &train.1)?, Records::new(&ridge.0, &ridge.1)?)?;
     let members = model.member_predictions(&unseen)?;
     let members = MEMBERS.into_iter().zip(members.columns().into_iter().map(|it| it.to_owned()));

@@ -8,12 +8,11 @@ use ndarray::{Array1, Array2, Axis};
 
 use super::{BuiltIn, MODEL, inputs, is_steel};
 use crate::evaluate::{Metrics, cross_validate};
-use crate::io::model::read_summaries;
+use crate::io::model::Source;
 use crate::io::table::Table;
 use crate::learn::power_law::{Factor, PowerLaw};
-use crate::multiview::calibration::Calibration;
-use crate::split::Groups;
-use crate::units::Dimension;
+use crate::model::{Dataset, calibration};
+use crate::pile::learned::PileSummary;
 use crate::{Result, Samples};
 
 const SOURCE: &str = "Fitted to 207 records of FHWA's Deep Foundation Load Test Database v2, as compiled by \
@@ -32,21 +31,19 @@ fn prior() -> PowerLaw {
     ]])
 }
 
-fn fit(table: &Table) -> Result<(BuiltIn, Metrics)> {
-    let piles = read_summaries(table, &[], &mut Vec::new())?;
-    let (capacity, site) = (table.quantity("capacity", Dimension::Force)?, table.text("site")?);
-    let measured =
-        (0..table.rows()).map(|row| capacity.require(row)).collect::<Result<Array1<f64>>>()?;
-    let groups = Groups::by_site((0..table.rows()).map(|row| site.get(row)));
+fn fit(tests: &Dataset<PileSummary>) -> Result<(BuiltIn, Metrics)> {
+    let (piles, groups) = (tests.cases(), tests.site_groups().unwrap());
+    let measured: Array1<f64> = tests.observations().iter().map(|test| test.value()).collect();
     let (x, y) = (Array2::from(piles.iter().map(inputs).collect::<Vec<_>>()), measured.ln());
     let samples = Samples::new(x.view(), y.view())?.with_sites(groups.labels())?;
 
     let unseen = cross_validate(&prior(), samples, &groups.folds(groups.count(), 0)?, 0.9)?;
     let unseen: Array1<f64> = unseen.iter().map(|estimate| estimate.value).collect();
-    let calibration = Calibration::new((&y - &unseen).view(), &groups);
+    let errors: Vec<_> = (&y - &unseen).into_iter().map(Into::into).collect();
+    let calibration = calibration::of_errors(&errors, tests.observations(), &groups);
     let mut margins = Vec::new();
     for level in [0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.975] {
-        margins.extend(calibration.margins(level)?.map(|of| (level, of.two_sided, of.one_sided)));
+        margins.extend(calibration.margins(level)?.map(|of| (level, of)));
     }
     let ranges = [false, true].map(|steel| {
         let rows: Vec<usize> =
@@ -59,15 +56,17 @@ fn fit(table: &Table) -> Result<(BuiltIn, Metrics)> {
             ((least * 10.0).floor() / 10.0, (most * 10.0).ceil() / 10.0)
         })
     });
-    let ratio_bias = calibration.ratio_bias();
+    let (mean_error, ratio_bias) = (calibration.mean(), calibration.ratio_bias());
     let model = BuiltIn {
         source: SOURCE.into(),
         law: prior().train(samples)?,
+        mean_error,
         ratio_bias,
+        scatter: calibration.site_scatter(1.0).unwrap(),
         margins,
         ranges,
     };
-    Ok((model, Metrics::new(measured.view(), (unseen - ratio_bias).exp().view())?))
+    Ok((model, Metrics::new(measured.view(), (unseen + mean_error - ratio_bias).exp().view())?))
 }
 
 #[test]
@@ -75,14 +74,16 @@ fn fit(table: &Table) -> Result<(BuiltIn, Metrics)> {
 fn the_shipped_model_is_the_one_that_the_measured_data_give() -> Result<()> {
     let table =
         Table::read(Path::new(&env::var("GEOCAPACITY_DATA").unwrap()).join("fhwa-piles.csv"))?;
-    let (model, left_out) = fit(&table)?;
+    let tests = Source::new(&table, None, "capacity").dataset(&mut Vec::new())?;
+    let (model, left_out) = fit(&tests)?;
     println!("leaving out one site at a time: {left_out:?}");
     if env::var_os("GEOCAPACITY_REBUILD").is_some() {
         let text = serde_json::to_string_pretty(&model).unwrap() + "\n";
         return crate::io::table::write_atomically("src/pile/learned/built_in/model.json", text);
     }
-    for pile in read_summaries(&table, &[], &mut Vec::new())? {
-        let (shipped, rebuilt) = (MODEL.estimate(&pile, 0.9)?, model.estimate(&pile, 0.9)?);
+    for pile in tests.cases() {
+        let estimate = |of: &BuiltIn| of.estimate(of.median(pile), &of.scatter.update([]), 0.9);
+        let (shipped, rebuilt) = (estimate(&MODEL), estimate(&model));
         assert!((shipped.value / rebuilt.value - 1.0).abs() < 1e-6);
         assert!((shipped.lower.unwrap() / rebuilt.lower.unwrap() - 1.0).abs() < 1e-6);
     }

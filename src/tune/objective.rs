@@ -6,9 +6,9 @@ use ndarray::{Array1, ArrayView2, Axis, concatenate};
 
 use super::family::VALIDATION_SHARE;
 use super::{Family, Progress, Search, Summary, Trial};
-use crate::learn::Learner;
 use crate::learn::mlp::Prepared;
 use crate::learn::scale::Scale;
+use crate::learn::{Learner, Svr};
 use crate::split::Groups;
 use crate::{Error, Predictor, Regressor, Result, Samples};
 
@@ -35,6 +35,9 @@ pub struct Tuned {
 impl Family {
     /// Searches this family's settings for the best R² on a fifth of `samples`, held out by site.
     /// It needs 15 rows, and replaces the search's subject by a digest of the samples.
+    ///
+    /// # Errors
+    /// If the rows are too few or too many, no trial succeeds, or the journal is of another search.
     pub fn tune(
         self,
         samples: Samples<'_>,
@@ -45,14 +48,17 @@ impl Family {
             let cause = format!("a search needs {FEWEST_ROWS}, but there are {}", samples.rows());
             return Err(Error::invalid("rows", cause));
         }
+        if self == Self::Svr {
+            Svr::require_room_for(samples.rows())?;
+        }
         let split = Groups::of(samples).holdout(VALIDATION_SHARE, search.seed)?;
         let (training, validation) = (samples.select(&split.train), samples.select(&split.test));
-        Contest::new(training.samples(), validation.samples())?.run(self, search, progress)
+        TuningObjective::new(training.samples(), validation.samples())?.run(self, search, progress)
     }
 }
 
 /// The rows on which settings compete.
-pub(crate) struct Contest<'a> {
+pub(crate) struct TuningObjective<'a> {
     training: Samples<'a>,
     validation: Samples<'a>,
     /// Of the validation targets.
@@ -61,7 +67,7 @@ pub(crate) struct Contest<'a> {
     test: Option<Samples<'a>>,
 }
 
-impl<'a> Contest<'a> {
+impl<'a> TuningObjective<'a> {
     pub(crate) fn new(training: Samples<'a>, validation: Samples<'a>) -> Result<Self> {
         let variance = Scale::of(validation.y()).spread.powi(2);
         if variance == 0.0 {
