@@ -8,9 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::cone::{Interpretation, Nkt, Sounding, StrengthBound};
 use super::fill::Overburden;
 use super::water::WATER_UNIT_WEIGHT;
-use super::{Drainage, Layer, Origin, Property, Rule, Water};
+use super::{Drainage, Layer, Property, Water};
 use crate::error::{require_at_most, require_within};
-use crate::note::{Detail, Note, NoteKind};
 use crate::{Error, Result};
 
 /// The most layers in one profile: a cone test read every centimetre to 100 m.
@@ -21,27 +20,6 @@ pub(crate) const DEPTH_TOLERANCE: f64 = 1e-6;
 
 /// From the floor of a deep sea to the highest works, m.
 const GROUND_LEVELS: RangeInclusive<f64> = -4000.0..=6000.0;
-
-const UNCERTAIN_DRAINAGE: NoteKind = NoteKind::caution(
-    "uncertain-drainage",
-    "the {soil} at {top} to {bottom}{others} may be drained or undrained; it is assessed both \
-     ways and the worse governs, unless you state its drainage",
-);
-const ABOVE_DESCRIPTION: NoteKind = NoteKind::warning(
-    "test-above-description",
-    "the test in the {soil} at {top} to {bottom} conflicts with its description as {term}; \
-     the weaker is used",
-);
-const CONE_BELOW_OVERBURDEN: NoteKind = NoteKind::warning(
-    "qc-below-overburden",
-    "qc in the {soil} at {top} to {bottom} hardly exceeds the weight of the ground above, so it \
-     gives almost no strength; check qc and its unit",
-);
-const WATER_BELOW_LOG: NoteKind = NoteKind::warning(
-    "water-below-log",
-    "the water table at a depth of {water} is below the log, which ends at {end}, so the ground \
-     is dry and stronger; was a level meant?",
-);
 
 /// Layers from the ground down, with no gap or overlap, and with their missing values filled.
 ///
@@ -270,46 +248,6 @@ impl Profile {
         self.with_layers(layers)
     }
 
-    /// What an engineer should know of this ground: doubts about its drainage, evidence that
-    /// conflicts, and the [`water_note`](Self::water_note).
-    pub fn notes(&self) -> Vec<Note> {
-        let mut notes = Vec::from_iter(self.water_note());
-        notes.extend(self.cone.iter().flat_map(|cone| cone.notes()));
-        for layer in self.layers.chunk_by(Layer::continues).map(|stratum| &stratum[0]) {
-            let is_limited = |property| {
-                layer
-                    .get(property)
-                    .is_some_and(|it| it.origin == Origin::Derived(Rule::Description))
-            };
-            let term = layer.description.as_ref().and_then(|description| description.term());
-            if let Some(term) =
-                term.filter(|_| is_limited(Property::Su) || is_limited(Property::Phi))
-            {
-                notes.push(layer.name_in(ABOVE_DESCRIPTION.note()).with("term", term));
-            }
-            if layer.has_no_net_cone_resistance() {
-                notes.push(layer.name_in(CONE_BELOW_OVERBURDEN.note()));
-            }
-        }
-        let mut uncertain = self.layers.iter().filter(|layer| layer.has_uncertain_drainage());
-        if let Some(first) = uncertain.next() {
-            let others = match uncertain.count() {
-                0 => String::new(),
-                more => format!(" (like {more} more below it)"),
-            };
-            notes.push(first.name_in(UNCERTAIN_DRAINAGE.note()).with("others", others));
-        }
-        notes
-    }
-
-    /// A warning if the water table lies below the log, as when a level is given for a depth.
-    pub fn water_note(&self) -> Option<Note> {
-        let water = self.water?.depth();
-        let note = || WATER_BELOW_LOG.note().with("water", Detail::Length(water));
-        (water > self.depth() + DEPTH_TOLERANCE)
-            .then(|| note().with("end", Detail::Length(self.depth())))
-    }
-
     /// The level of the ground above the site's datum, m, if it was given.
     pub fn ground_level(&self) -> Option<f64> {
         self.ground_level
@@ -440,7 +378,7 @@ mod tests {
     use approx::assert_relative_eq;
 
     use super::*;
-    use crate::soil::Soil;
+    use crate::soil::{Origin, Rule, Soil};
 
     fn sand(top: f64, bottom: f64) -> Layer {
         Layer::new(top, bottom, Soil::Sand)

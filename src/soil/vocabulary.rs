@@ -144,9 +144,9 @@ pub(super) fn role(word: &str) -> Option<Role> {
         | "bands" | "seam" | "seams" | "laminae" | "laminations" | "stringers" | "inclusions"
         | "nodules" | "fragments" | "clasts" | "lumps" | "content" | "size" | "sized" | "rich"
         | "bound" | "filled" | "infill" | "mottling" | "mottles" | "veining" | "veins"
-        | "staining" | "streaks" | "speckling" | "like" | "fines" | "free" | "is" | "are" => {
-            Role::Feature
-        }
+        | "staining" | "streaks" | "speckling" | "like" | "fines" | "free" | "pocketed"
+        | "streaked" | "dusted" | "stained" | "flecked" | "speckled" | "coloured" | "colored"
+        | "is" | "are" => Role::Feature,
         "formation" | "fm" | "member" | "group" | "series" | "measures" | "deposit"
         | "deposits" => Role::Rank,
         "london" | "oxford" | "kimmeridge" | "ampthill" | "gault" | "weald" | "wadhurst"

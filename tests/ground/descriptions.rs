@@ -29,6 +29,10 @@ const CERTAIN: &[(&str, Soil)] = &[
     ("SILT: olive, wet, soft, clayey", Clay),
     ("Firm to stiff reddish brown slightly sandy clayey SILT. Limited recovery.", Clay),
     ("Firm CLAY becoming sandy below 4.5 m", Clay),
+    ("Sand-streaked soft CLAY", Clay),
+    ("Rock-hard CLAY", Clay),
+    ("Soft grey clay sand is fine", Clay),
+    ("V.SOFT SILTY CLAY", Clay),
     ("CL-ML", Clay),
     ("cohesive", Clay),
     ("Non plastic SILT", Silt),
@@ -90,6 +94,9 @@ const UNCERTAIN: &[(&str, Soil)] = &[
     ("Clayey SILT", Silt),
     ("SILT (ML), low plasticity", Silt),
     ("Organic SILT", Silt),
+    ("Brown SAND, and clay", Sand),
+    ("Gravel, sand, silt and clay", Silt),
+    ("SAND (becoming soft CLAY)", Sand),
     ("SC/CL", Sand),
 ];
 
@@ -173,6 +180,8 @@ fn a_test_far_above_the_description_is_limited_without_a_jump() {
     let loose = filled(layer("Loose SAND").with_n(45.0));
     assert_eq!(loose.layers()[0].delta(), filled(layer("sand").with_n(10.0)).layers()[0].delta());
     assert_eq!(loose.notes()[0].kind().name(), "test-above-description");
+    let given = filled(layer("Very soft CLAY").with_su(200.0));
+    assert_eq!(given.notes()[0].kind().name(), "su-above-description");
     let range = filled(layer("Soft CLAY, becoming stiff").with_n(25.0));
     assert_eq!(range.layers()[0].su(), Some(150.0));
 }

@@ -6,7 +6,7 @@ use geocapacity::report::table::Format;
 use geocapacity::soil::{Origin, Profile, Property, Rule, SoilClass, Water};
 use geocapacity::units::UnitSystem;
 
-use crate::common::Scratch;
+use crate::common::{Scratch, run};
 
 fn read(table: &str) -> geocapacity::Result<Profile> {
     Ok(Profile::clone(Profiles::from_bytes("layers.csv", table.as_bytes())?.get("B")?))
@@ -100,4 +100,28 @@ fn a_folder_is_read_whole_and_shared_names_are_told_apart() {
     let profiles = read_all_profiles(&[scratch.path(""), first]).unwrap();
     let names: Vec<&str> = profiles.iter().map(|(name, _)| name).collect();
     assert_eq!(names, ["B1", "a.csv:B2", "b.CSV:B2", "B3"]);
+}
+
+#[test]
+fn the_written_table_follows_an_edit_and_a_refusal_is_reported() {
+    let scratch = Scratch::new();
+    let layers =
+        |table: &str| run(&["layers", &scratch.file("layers.csv", table), "--format", "csv"]).ok();
+    let filled = layers(
+        "profile,top [m],bottom [m],soil,unit weight [kN/m3],n\nB,0,5,clay,18,8\nB,5,9,sand,19,50/75mm\n",
+    );
+    assert!(filled.stderr.contains("no water table") && filled.stderr.contains("taken as 50"));
+    let edited = |from, to| layers(&filled.stdout.replace(from, to)).rows().remove(0);
+    assert_eq!(edited("clay,18,8,", "clay,18,10,")["su [kPa]"], "60");
+    let own = edited(",48,", ",35,");
+    assert!(own["su [kPa]"] == "35" && own["origin"].contains("su: given"));
+}
+
+#[test]
+fn the_report_plots_the_holes_by_level() {
+    let scratch = Scratch::new();
+    let report = scratch.path("ground.html");
+    run(&["layers", "examples/data/site.ags", "--water-table", "1.5m", "--report", &report]).ok();
+    let html = std::fs::read_to_string(report).unwrap();
+    assert!(["Level [m]", "Undrained strength", "BH5"].iter().all(|words| html.contains(words)));
 }

@@ -59,3 +59,17 @@ fn the_csv_keeps_what_describes_each_test() {
     assert!(!rows[0].contains_key("time"));
     run(&["load-test", &curves]).refused(&["width", "--width"]);
 }
+
+#[test]
+fn a_test_takes_its_pile_from_options_and_averages_its_gauges() {
+    let scratch = Scratch::new();
+    let curve =
+        scratch.file("t7.csv", "load [kN],dial 1 [mm],dial 2 [mm]\n0,0,0\n800,8,10\n1000,14,16\n");
+    let test = |width| {
+        let pile = ["--width", width, "--length", "10m", "--axial-stiffness", "2000 MN"];
+        run(&[&["load-test", &curve, "--format", "csv"], &pile[..]].concat())
+    };
+    let rows = test("300mm").rows();
+    assert_eq!([&rows[0]["id"], &rows[0]["davisson [kN]"]], ["t7", "852.4"]);
+    test("300").refused(&["unit"]);
+}

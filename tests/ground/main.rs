@@ -14,6 +14,8 @@ mod layers;
 #[cfg(feature = "cli")]
 mod load_tests;
 #[cfg(feature = "cli")]
+mod measured;
+#[cfg(feature = "cli")]
 mod readers;
 mod settlement;
 

@@ -7,7 +7,7 @@ use super::profiles::{Hole, Profiles};
 use crate::io::ags::{Groups, Records, Row, Wanted, descriptor};
 use crate::io::table::decode;
 use crate::note::{Detail, Note, NoteKind};
-use crate::soil::borehole::{self, Borehole, Sample, Spt, Stratum};
+use crate::soil::borehole::{self, Borehole, Sample, Spt, Stratum, blow_count};
 use crate::soil::{Property, Soil};
 use crate::{Error, Result};
 
@@ -44,6 +44,8 @@ const UNREADABLE: NoteKind = NoteKind::warning(
     "unreadable-value",
     "{heading} \"{text}\" in row {row} has no depth or no possible value and was skipped",
 );
+const EMPTY_SPT: NoteKind =
+    NoteKind::info("empty-spt", "the SPT in row {row} has neither depth nor count");
 const NO_BASE: NoteKind = NoteKind::caution(
     "no-base",
     "the stratum in row {row} has no base; it is taken to end at {base}",
@@ -201,7 +203,12 @@ impl HoleReader<'_> {
 
     fn spt(&mut self, row: &Row) -> Option<Spt> {
         let Some(top) = row.measure("ISPT_TOP") else {
-            self.skip(row, "ISPT_TOP");
+            match row.text("ISPT_TOP").is_empty()
+                && blow_count(row.text("ISPT_REP")).or(row.number("ISPT_NVAL")).is_none()
+            {
+                true => self.notes.push(EMPTY_SPT.note().with("row", row.line)),
+                false => self.skip(row, "ISPT_TOP"),
+            }
             return None;
         };
         let sum = |headings: &[&str]| {

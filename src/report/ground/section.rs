@@ -16,6 +16,8 @@ const PROFILES_IN_A_FIGURE: usize = 6;
 /// The report of the ground alone shows this many profiles.
 const MOST_PROFILES: usize = 60;
 
+const WORDS: [&str; 2] = ["given", "remarks"];
+
 const FIGURE_HEIGHT: u32 = 340;
 
 /// The report of the ground alone: every note, then each profile.
@@ -42,7 +44,7 @@ pub(crate) fn section(page: &mut Page, profiles: &[(&str, &Profile)], system: Un
     }
     for (name, profile) in profiles {
         page.together(|page| {
-            page.subsection(*name).remark(levels(profile, system));
+            page.subsection(*name).remark(conditions(profile, system));
             page.table(&values(profile).in_system(system));
         });
     }
@@ -69,7 +71,7 @@ fn tabled(layer: &Layer, property: Property) -> Option<crate::soil::Value> {
     shown(layer, property).filter(|known| known.given || property != Property::Qc)
 }
 
-fn levels(profile: &Profile, system: UnitSystem) -> String {
+fn conditions(profile: &Profile, system: UnitSystem) -> String {
     let length = |metres| Detail::Length(metres).worded(system);
     let ground = profile.ground_level().map(|level| format!("Ground level {}. ", length(level)));
     let water = match profile.water() {
@@ -83,7 +85,17 @@ fn levels(profile: &Profile, system: UnitSystem) -> String {
         None if profile.effective_stress(0.0).is_some() => "The ground is under water.".into(),
         None => "No water table is given.".into(),
     };
-    ground.unwrap_or_default() + &water
+    let energy = one_energy_ratio(profile)
+        .map(|ratio| format!(" SPT energy ratio {}.", Detail::Share(ratio).worded(system)));
+    ground.unwrap_or_default() + &water + &energy.unwrap_or_default()
+}
+
+/// The energy ratio, if every SPT has the same. It then needs no column.
+fn one_energy_ratio(profile: &Profile) -> Option<f64> {
+    let tested = profile.layers().iter().filter(|layer| layer.n().is_some());
+    let mut ratios = tested.map(|layer| layer.value(Property::EnergyRatio));
+    let first = ratios.next()??;
+    ratios.all(|ratio| ratio == Some(first)).then_some(first)
 }
 
 fn values(profile: &Profile) -> Results {
@@ -95,34 +107,46 @@ fn values(profile: &Profile) -> Results {
         _ => Heading::quantity(property.name(), unit).decimals(1),
     };
     let place = [length("top"), length("bottom"), length("top level"), Heading::new("soil")];
-    let headings = place.into_iter().chain(PROPERTIES.map(heading)).chain([Heading::new("origin")]);
+    let headings = place.into_iter().chain(PROPERTIES.map(heading)).chain(WORDS.map(Heading::new));
     let mut table = Results::new(headings);
+    let said_above = one_energy_ratio(profile).map(|_| Property::EnergyRatio);
     for layer in profile.layers() {
         let (top, soil) = (layer.top(), Cell::word(layer.soil().name()));
         let place = [top.into(), layer.bottom().into(), profile.level_at(top).into(), soil];
-        let values = PROPERTIES.map(|(it, _)| tabled(layer, it).map(|known| known.value).into());
-        table.push(place.into_iter().chain(values).chain([origins(layer).into()]));
+        let values = PROPERTIES.map(|(it, _)| {
+            tabled(layer, it).filter(|_| Some(it) != said_above).map(|known| known.value).into()
+        });
+        table.push(place.into_iter().chain(values).chain(words(layer).map(Cell::from)));
     }
-    table.without_empty(&[&PROPERTIES.map(|(it, _)| it.name())[..], &["top level"]].concat())
+    table
+        .without_empty(&[&PROPERTIES.map(|(it, _)| it.name())[..], &["top level"], &WORDS].concat())
 }
 
 /// Which of a layer's values were given or assumed, and what else the methods take from it.
-fn origins(layer: &Layer) -> String {
-    let listed = |origin: Origin| {
-        let has_it =
-            |property: &Property| layer.get(*property).is_some_and(|it| it.origin == origin);
-        let names: Vec<&str> =
-            Property::ALL.into_iter().filter(has_it).map(Property::name).collect();
-        (!names.is_empty()).then(|| format!("{origin}: {}", names.join(", ")))
+fn words(layer: &Layer) -> [Option<String>; 2] {
+    let joined = |parts: Vec<&str>| (!parts.is_empty()).then(|| parts.join(", "));
+    // Short names keep each layer to one line.
+    let name = |property: Property| match property {
+        Property::UnitWeight | Property::BuoyantUnitWeight => "weight",
+        Property::ShaftFriction => "shaft",
+        Property::ToeResistance => "toe",
+        _ => property.name(),
     };
-    let parts = [
-        listed(Origin::Measured),
-        listed(Origin::Assumed),
-        drainage(layer).map(|drainage| format!("drainage: {drainage}")),
-        (!layer.gives_friction()).then(|| "no friction".into()),
-        layer.settles().then(|| "settles".into()),
+    let listed = |origin: Origin| {
+        let has_it = |property: &Property| {
+            *property != Property::EnergyRatio
+                && layer.get(*property).is_some_and(|it| it.origin == origin)
+        };
+        joined(Property::ALL.into_iter().filter(has_it).map(name).collect())
+    };
+    let assumed = listed(Origin::Assumed).map(|names| format!("{names} assumed"));
+    let remarks = [
+        assumed.as_deref(),
+        if layer.has_uncertain_drainage() { Some("both ways") } else { drainage(layer) },
+        (!layer.gives_friction()).then_some("no friction"),
+        layer.settles().then_some("settles"),
     ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
+    [listed(Origin::Measured), joined(remarks.into_iter().flatten().collect())]
 }
 
 /// The tests that the profiles hold, and the strengths that the methods take from them.
@@ -146,7 +170,7 @@ fn figures(profiles: &[(&str, &Profile)], system: UnitSystem) -> Vec<Plot> {
         ends.fold((f64::MAX, f64::MIN), |(low, high), end| (low.min(end), high.max(end)));
     let unit = Unit::M.in_system(system);
     let axis =
-        if by_level { Axis::quantity("level", unit) } else { Axis::depth(unit) }.range(low, high);
+        if by_level { Axis::quantity("Level", unit) } else { Axis::depth(unit) }.range(low, high);
     let (count, mut plots) = (drawn.len(), Vec::new());
     for (property, title, values) in drawn {
         let width = if count == 3 { plot::THIRD } else { plot::HALF };

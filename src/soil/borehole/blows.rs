@@ -10,7 +10,7 @@ const TEST_DRIVE: f64 = 300.0;
 const INCREMENT: f64 = 75.0;
 
 /// Fewer blows show no refusal, however little they achieved.
-const FEWEST_TO_REFUSE: f64 = 10.0;
+const FEWEST_TO_REFUSE: f64 = 5.0;
 
 /// The blow count of a written SPT result, such as `N=12 (2,2/3,3,3,3)`, `6 for 0.30m`, `50/3"`,
 /// `>50` or `WOH`. A refusal gives the blows counted, at least 50 and at most 100.
@@ -57,7 +57,9 @@ impl Blows {
         }
         // "0 (,/,,,)" is a test that was never made.
         let is_blank = detail.contains('/') && numbers(detail).next().is_none();
-        let stated = stated.filter(|&count| !is_blank || count > 0.0);
+        // Nor is "0 (10 for 100mm/0 for 0mm)" a count of zero.
+        let is_driven = drive.is_some_and(|drive| drive.millimetres < TEST_DRIVE / 2.0);
+        let stated = stated.filter(|&count| count > 0.0 || !(is_blank || is_driven));
         stated.or(drive.filter(|drive| drive.millimetres > 0.0).map(Drive::count)).map(Self::Count)
     }
 }
@@ -166,6 +168,7 @@ mod tests {
             "50 BLOWS for 200mm",
             "50 for 0.15m",
             "22 (9,12/22 for 60mm)",
+            "8 (5,8/8 for 25mm)",
             "50/3\"",
             "18-31-50/4\"",
             "25,50/100",
@@ -185,6 +188,7 @@ mod tests {
             ("N = 10", 10.0),
             ("N=1 (1 for 450mm)", 1.0),
             ("3/450", 2.0),
+            ("0 (10 for 100mm/0 for 0mm)", 10.0),
             ("N=2 (1 for 150mm/1,0,1,0)", 2.0),
             ("N=30 (25 for 100mm/8,8,7,7)", 30.0),
             ("N=20 (2,3/4,5,5,6 for 30mm)", 20.0),
