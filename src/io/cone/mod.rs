@@ -3,6 +3,7 @@
 //! [`read_profiles`](super::soil::read_profiles) takes all four, and gives each sounding as a
 //! profile. [`read_soundings`] gives the bare readings of a rig's file.
 
+mod ags;
 mod bro;
 mod gef;
 mod located;
@@ -10,6 +11,7 @@ mod table;
 
 use std::path::Path;
 
+pub(super) use ags::from_ags;
 pub use located::LocatedSounding;
 pub(super) use table::{from_table, is_sounding_table};
 
