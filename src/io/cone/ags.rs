@@ -45,7 +45,9 @@ fn sounding(file: &str, records: &Records) -> Result<LocatedSounding> {
 
 fn reading(row: &Row) -> Result<ConeReading> {
     let value = |heading: &str| match (row.text(heading), row.measure(heading)) {
-        (text, Some(_)) if text.starts_with('-') && number(text).is_some_and(is_void_marker) => Ok(None),
+        (text, Some(_)) if text.starts_with('-') && number(text).is_some_and(is_void_marker) => {
+            Ok(None)
+        }
         (text, None) if text.contains(|letter: char| letter.is_ascii_digit()) => {
             Err(Error::invalid(heading, format!("\"{text:.40}\" is not a number")))
         }

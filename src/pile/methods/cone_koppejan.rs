@@ -9,7 +9,14 @@ const BELOW: (f64, f64) = (0.7, 4.0);
 const ABOVE: f64 = 8.0;
 
 /// Lehane et al. (2020): in variable strata, qp is this many times Koppejan's average.
-pub(super) const TO_PLAIN_MEAN: f64 = 1.2;
+const TO_PLAIN_MEAN: f64 = 1.2;
+
+/// The cone resistance to design a toe with: a method's `mean`, or less if a weak bed is near or
+/// the toe is too shallow for the whole failure zone to form above it.
+pub(super) fn for_design(log: &ConeLog, toe: f64, width: f64, mean: f64, average: f64) -> f64 {
+    let embedded = ((toe - log.surface()) / (ABOVE * width)).clamp(0.0, 1.0);
+    (embedded * mean).min(TO_PLAIN_MEAN * average)
+}
 
 /// The least of ((A + B)/2 + C)/2 over every end of the zone, kPa.
 ///

@@ -133,6 +133,10 @@ impl ConeLog {
         self.is_sounding
     }
 
+    pub fn surface(&self) -> f64 {
+        self.surface
+    }
+
     fn end(&self) -> f64 {
         self.slices.last().map_or(0.0, |slice| slice.bottom)
     }

@@ -183,6 +183,15 @@ impl UnitResistance for Lcpc {
     fn design_toe(&self, at: &Point) -> Option<f64> {
         self.log.is_sounding().then_some(())?;
         let (qca, category) = self.toe_terms(at.depth).ok()?;
-        Some(category.toe_factor * qca.min(koppejan::TO_PLAIN_MEAN * self.koppejan(at.depth)))
+        Some(
+            category.toe_factor
+                * koppejan::for_design(
+                    &self.log,
+                    at.depth,
+                    self.width,
+                    qca,
+                    self.koppejan(at.depth),
+                ),
+        )
     }
 }

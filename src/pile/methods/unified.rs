@@ -279,7 +279,16 @@ impl UnitResistance for Unified {
     fn design_toe(&self, at: &Point) -> Option<f64> {
         self.log.is_sounding().then_some(())?;
         let (qp, share) = self.toe_terms(at.depth, &mut Trace::silent()).ok()?;
-        Some(share * qp.min(koppejan::TO_PLAIN_MEAN * self.koppejan(at.depth)))
+        Some(
+            share
+                * koppejan::for_design(
+                    &self.log,
+                    at.depth,
+                    self.section.width,
+                    qp,
+                    self.koppejan(at.depth),
+                ),
+        )
     }
 
     fn plugging(&self) -> Plugging {

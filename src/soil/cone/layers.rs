@@ -6,7 +6,7 @@ use super::nkt::StrengthBound;
 use super::sounding::Gap;
 use super::strata::{self, Bed, Kind};
 use crate::note::{Detail, Note, NoteKind};
-use crate::soil::{DEPTH_TOLERANCE, Layer, Property, Rule, Soil};
+use crate::soil::{DEPTH_TOLERANCE, Layer, Property, Rule, Soil, correlations};
 
 const NKT_RANGE: NoteKind = NoteKind::info(
     "cone-nkt-range",
@@ -137,7 +137,11 @@ impl Interpretation {
     }
 
     fn untested(&self, top: f64, bottom: f64) -> Layer {
-        let layer = self.weighed(Layer::new(top, bottom, Soil::Unknown));
+        let bare = Layer::new(top, bottom, Soil::Unknown);
+        let weighed = self.weighed(bare.clone());
+        // Left without a weight, it is given this one and marked as assumed.
+        let usual = correlations::assumed_unit_weight(Soil::Unknown);
+        let layer = if weighed.unit_weight() == Some(usual) { bare } else { weighed };
         layer.without_friction().with_remark("cone: no readings")
     }
 
