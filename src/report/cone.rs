@@ -14,7 +14,9 @@ const MOST_SECTIONS: usize = 50;
 /// A trace is thinned to about this many points, which is more than a page can show.
 const MOST_POINTS: usize = 1500;
 
-const TRACE_HEIGHT: u32 = 520;
+// With these heights in pixels, a sounding of ten strata fills one printed sheet.
+const TRACE_HEIGHT: u32 = 500;
+const STRENGTH_HEIGHT: u32 = 380;
 
 /// One row for each reading of each profile that is a sounding.
 pub fn readings<'a>(profiles: impl IntoIterator<Item = (&'a str, &'a Profile)>) -> Results {
@@ -56,6 +58,7 @@ pub fn page<'a>(
     let soundings: Vec<_> = soundings(profiles).collect();
     let mut page = Page::new("Cone penetration tests");
     page.table(&overview(&soundings).in_system(system)).notes(notes.iter().cloned(), system);
+    page.section("Where the values come from").list(ORIGINS);
     if soundings.len() > MOST_SECTIONS {
         page.remark(format!("Only the first {MOST_SECTIONS} soundings are drawn."));
     }
@@ -66,21 +69,17 @@ pub fn page<'a>(
         });
         page.subsection(format!("Strata of {name}")).table(&strata(profile).in_system(system));
     }
-    page.section("Where the values come from").facts(ORIGINS);
     page
 }
 
-const ORIGINS: [(&str, &str); 7] = [
-    ("qt", "As given, or else qc + (1 − a) u2"),
-    ("Ic and soil", "Robertson (2009), with no cap on the stress factor"),
-    ("Unit weight", "As given, or else Robertson and Cabal (2010)"),
-    ("su", "(qt − σv)/Nkt, where Ic is 2.6 or more"),
-    ("φ′", "Kulhawy and Mayne (1990), where Ic is under 2.6"),
-    ("Relative density", "Baldi et al. (1986), for normally consolidated sand"),
-    (
-        "Strata",
-        "Sand up to Ic 2.3 and clay from 2.7; the silt between is assessed both ways. A high friction ratio near the surface, or a high pore pressure, also shows a clay",
-    ),
+const ORIGINS: [&str; 6] = [
+    "qt is as given, or else qc + (1 − a) u2.",
+    "Ic and the soil follow Robertson (2009), with no cap on the stress factor.",
+    "The unit weight is as given, or else by Robertson and Cabal (2010).",
+    "Where Ic is 2.6 or more, su is (qt − σv)/Nkt.",
+    "Elsewhere φ′ is by Kulhawy and Mayne (1990), and the relative density by Baldi et al. (1986).",
+    "A stratum is sand up to Ic 2.3 and clay from 2.7; the silt between is assessed both ways. A \
+     high friction ratio near the surface, or a high pore pressure, also shows a clay.",
 ];
 
 type Named<'a> = (&'a str, &'a Profile, &'a Interpretation);
@@ -194,7 +193,7 @@ impl<'a> Traces<'a> {
     }
 
     fn derived(&self, profile: &Profile) -> Vec<Plot> {
-        let plot = |title, axis| self.plot(title, axis, plot::THIRD);
+        let plot = |title, axis| self.plot(title, axis, plot::THIRD).size(plot::THIRD, STRENGTH_HEIGHT);
         let with_strata = |plot: Plot, value: fn(&Layer, f64) -> Option<f64>| {
             let ends = profile.layers().iter().flat_map(|layer| {
                 [layer.top(), layer.bottom()]

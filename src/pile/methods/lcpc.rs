@@ -27,7 +27,8 @@ const MUD_IC: f64 = 2.05;
 
 /// One row of the method's tables.
 struct Category {
-    name: &'static str,
+    /// What the working calls its kc.
+    kc_name: &'static str,
     /// kc, the toe resistance over the cone's.
     toe_factor: f64,
     /// α, the cone resistance over the friction, for precast concrete and for steel.
@@ -38,21 +39,21 @@ struct Category {
 
 /// Sources give 30 or 90 for concrete in soft clay; 90 gives less.
 const SOFT_CLAY: Category =
-    Category { name: "soft clay", toe_factor: 0.5, alpha: (90.0, 30.0), limit: 15.0 };
+    Category { kc_name: "kc of soft clay", toe_factor: 0.5, alpha: (90.0, 30.0), limit: 15.0 };
 const FIRM_CLAY: Category =
-    Category { name: "firm clay", toe_factor: 0.45, alpha: (40.0, 80.0), limit: 35.0 };
+    Category { kc_name: "kc of firm clay", toe_factor: 0.45, alpha: (40.0, 80.0), limit: 35.0 };
 const STIFF_CLAY: Category = Category {
-    name: "stiff clay or dense silt",
+    kc_name: "kc of stiff clay or dense silt",
     toe_factor: 0.55,
     alpha: (60.0, 120.0),
     limit: 35.0,
 };
 const LOOSE_SAND: Category =
-    Category { name: "silt or loose sand", toe_factor: 0.5, alpha: (60.0, 120.0), limit: 35.0 };
+    Category { kc_name: "kc of silt or loose sand", toe_factor: 0.5, alpha: (60.0, 120.0), limit: 35.0 };
 const MEDIUM_SAND: Category =
-    Category { name: "medium dense sand", toe_factor: 0.5, alpha: (100.0, 200.0), limit: 80.0 };
+    Category { kc_name: "kc of medium dense sand", toe_factor: 0.5, alpha: (100.0, 200.0), limit: 80.0 };
 const DENSE_SAND: Category =
-    Category { name: "dense sand", toe_factor: 0.4, alpha: (150.0, 200.0), limit: 120.0 };
+    Category { kc_name: "kc of dense sand", toe_factor: 0.4, alpha: (150.0, 200.0), limit: 120.0 };
 
 impl Category {
     fn of(&Slice { qc, ic, is_named_silt, .. }: &Slice) -> &'static Self {
@@ -171,12 +172,11 @@ impl UnitResistance for Lcpc {
 
     fn toe(&self, at: &Point, trace: &mut Trace) -> Result<f64, Note> {
         let (qca, category) = self.toe_terms(at.depth)?;
-        trace.limit_if(true, category.name);
         if trace.keeps_steps() {
             trace.quantity("Koppejan's average", Detail::ConeResistance, self.koppejan(at.depth));
         }
         Ok(trace.quantity("qca", Detail::ConeResistance, qca)
-            * trace.factor("kc", category.toe_factor))
+            * trace.factor(category.kc_name, category.toe_factor))
     }
 
     /// Clipping hides a weak bed, so design takes the same guard as the Unified method.

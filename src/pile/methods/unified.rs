@@ -198,11 +198,11 @@ impl Unified {
             let under_wall =
                 wall.filter(|_| width > LARGE_PIPE).map(|wall| (20.0 * wall).min(width));
             let qp = mean_over(width).min(under_wall.map_or(f64::INFINITY, mean_over));
-            trace.limit_if(true, "toe in clay");
-            return Ok((qp, 0.2 + 0.6 * area_ratio));
+            return Ok((trace.quantity("qp in clay", Detail::ConeResistance, qp), 0.2 + 0.6 * area_ratio));
         }
         self.log.require_toe_zone(toe, toe + 1.5 * width)?;
         let qp = self.log.mean(toe - 1.5 * width, toe + 1.5 * width, drained_resistance);
+        trace.quantity("qp in sand", Detail::ConeResistance, qp);
         let is_short_and_open = wall.is_some() && toe - self.embedded_top <= 5.0 * width;
         let limit = if is_short_and_open { area_ratio } else { f64::INFINITY };
         Ok((qp, trace.limited(0.12 + 0.38 * area_ratio, limit, "L/D of 5 or less: Are qp")))
@@ -269,7 +269,6 @@ impl UnitResistance for Unified {
 
     fn toe(&self, at: &Point, trace: &mut Trace) -> Result<f64, Note> {
         let (qp, share) = self.toe_terms(at.depth, trace)?;
-        trace.quantity("qp", Detail::ConeResistance, qp);
         if trace.keeps_steps() {
             trace.quantity("Koppejan's average", Detail::ConeResistance, self.koppejan(at.depth));
         }
