@@ -193,7 +193,8 @@ impl<'a> Traces<'a> {
     }
 
     fn derived(&self, profile: &Profile) -> Vec<Plot> {
-        let plot = |title, axis| self.plot(title, axis, plot::THIRD).size(plot::THIRD, STRENGTH_HEIGHT);
+        let plot =
+            |title, axis| self.plot(title, axis, plot::THIRD).size(plot::THIRD, STRENGTH_HEIGHT);
         let with_strata = |plot: Plot, value: fn(&Layer, f64) -> Option<f64>| {
             let ends = profile.layers().iter().flat_map(|layer| {
                 [layer.top(), layer.bottom()]

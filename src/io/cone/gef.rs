@@ -125,6 +125,7 @@ impl Header {
             let (keyword, values) = line.split_once('=').unwrap_or((line, ""));
             match keyword.trim().to_ascii_uppercase().as_str() {
                 "#EOH" => break,
+                _ if rest.is_empty() => {}
                 keyword => header
                     .take(keyword, values.trim())
                     .map_err(|cause| Error::in_file(file, Some(header.lines), cause))?,

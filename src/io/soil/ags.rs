@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::profiles::{Hole, Profiles};
 use crate::io::ags::{Groups, Records, Row, Wanted, descriptor};
+use crate::io::cone::{self, LocatedSounding};
 use crate::io::table::decode;
 use crate::note::{Detail, Note, NoteKind};
 use crate::soil::borehole::{self, Borehole, Sample, Spt, Stratum, blow_count};
@@ -87,7 +88,7 @@ pub(super) fn read(file: &str, bytes: &[u8]) -> Result<Profiles> {
     });
     let (boreholes, notes): (Vec<_>, Vec<_>) = read.unzip();
 
-    let mut holes = Vec::new();
+    let (mut holes, mut file_notes) = (Vec::new(), groups.notes.clone());
     let interpreted = borehole::interpret(&boreholes);
     for ((records, mut notes), interpreted) in groups.holes.iter().zip(notes).zip(interpreted) {
         let water_seen = shallowest_water(records);
@@ -101,15 +102,34 @@ pub(super) fn read(file: &str, bytes: &[u8]) -> Result<Profiles> {
         }
         let tested =
             ["ISPT", "TRIT", "LVAN", "IVAN"].iter().any(|it| records.rows(it).next().is_some());
+        let is_borehole = tested && profile.is_ok();
         let tested = tested || !records.torn.is_empty();
-        holes.push(Hole { name: records.name.clone(), profile, tested, water_seen, notes });
+        let hole = Hole { name: records.name.clone(), profile, tested, water_seen, notes };
+        match cone::from_ags(file, records) {
+            None => holes.push(hole),
+            Some(sounding) if is_borehole => {
+                let name = format!("{}-CPT", hole.name);
+                holes.extend([hole, sounding_hole(name, sounding, &mut file_notes)]);
+            }
+            Some(sounding) => holes.push(sounding_hole(hole.name, sounding, &mut file_notes)),
+        }
     }
     if holes.iter().all(|hole| hole.profile.is_err()) {
         let reasons = holes.iter().take(20).filter_map(|hole| hole.usable().err());
         let reasons: String = reasons.map(|reason| format!("; {reason}")).collect();
         return Err(Error::in_file(file, None, format!("has no usable hole{reasons}")));
     }
-    Ok(Profiles::new(file, true, holes, groups.notes))
+    Ok(Profiles::new(file, true, holes, file_notes))
+}
+
+/// Like a faulty borehole, a faulty sounding leaves the file's other holes usable.
+fn sounding_hole(name: String, sounding: Result<LocatedSounding>, notes: &mut Vec<Note>) -> Hole {
+    let profile = sounding.and_then(|sounding| {
+        notes.extend_from_slice(&sounding.notes);
+        sounding.profile().map(Arc::new)
+    });
+    let profile = profile.map_err(|cause| TORN.note().with("cause", cause.to_string()));
+    Hole { name, profile, tested: true, water_seen: None, notes: Vec::new() }
 }
 
 /// Without a stratum or an SPT, the ones around it would stand in for ground that may be weaker.

@@ -48,10 +48,18 @@ const STIFF_CLAY: Category = Category {
     alpha: (60.0, 120.0),
     limit: 35.0,
 };
-const LOOSE_SAND: Category =
-    Category { kc_name: "kc of silt or loose sand", toe_factor: 0.5, alpha: (60.0, 120.0), limit: 35.0 };
-const MEDIUM_SAND: Category =
-    Category { kc_name: "kc of medium dense sand", toe_factor: 0.5, alpha: (100.0, 200.0), limit: 80.0 };
+const LOOSE_SAND: Category = Category {
+    kc_name: "kc of silt or loose sand",
+    toe_factor: 0.5,
+    alpha: (60.0, 120.0),
+    limit: 35.0,
+};
+const MEDIUM_SAND: Category = Category {
+    kc_name: "kc of medium dense sand",
+    toe_factor: 0.5,
+    alpha: (100.0, 200.0),
+    limit: 80.0,
+};
 const DENSE_SAND: Category =
     Category { kc_name: "kc of dense sand", toe_factor: 0.4, alpha: (150.0, 200.0), limit: 120.0 };
 

@@ -198,7 +198,10 @@ impl Unified {
             let under_wall =
                 wall.filter(|_| width > LARGE_PIPE).map(|wall| (20.0 * wall).min(width));
             let qp = mean_over(width).min(under_wall.map_or(f64::INFINITY, mean_over));
-            return Ok((trace.quantity("qp in clay", Detail::ConeResistance, qp), 0.2 + 0.6 * area_ratio));
+            return Ok((
+                trace.quantity("qp in clay", Detail::ConeResistance, qp),
+                0.2 + 0.6 * area_ratio,
+            ));
         }
         self.log.require_toe_zone(toe, toe + 1.5 * width)?;
         let qp = self.log.mean(toe - 1.5 * width, toe + 1.5 * width, drained_resistance);
