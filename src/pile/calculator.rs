@@ -38,6 +38,7 @@ pub struct CapacityCalculator<'a> {
     readings: Vec<GroundReading<'a>>,
     /// The ground from the top of the shaft down, in the longest stretches that are summed alike.
     stretches: Vec<Stretch>,
+    reads_a_sounding: bool,
 }
 
 struct GroundReading<'a> {
@@ -76,8 +77,8 @@ impl<'a> CapacityCalculator<'a> {
                 scale: 1.0,
             })
         };
-        let classifies_for_itself = method.uses_cone() && case.profile().cone().is_some();
-        let both = if classifies_for_itself { &[] } else { case.profile().readings() };
+        let reads_a_sounding = method.uses_cone() && case.profile().cone().is_some();
+        let both = if reads_a_sounding { &[] } else { case.profile().readings() };
         let readings = match both {
             [] => vec![reading(None, case.clone())?],
             both => both
@@ -85,7 +86,12 @@ impl<'a> CapacityCalculator<'a> {
                 .map(|(drainage, profile)| reading(Some(*drainage), case.in_profile(profile)))
                 .collect::<Result<_, Note>>()?,
         };
-        Ok(Self { case, stretches: stretches(case, readings.len() > 1), readings })
+        Ok(Self {
+            case,
+            stretches: stretches(case, readings.len() > 1),
+            readings,
+            reads_a_sounding,
+        })
     }
 
     /// Multiplies the method's resistances. The layers' own may fall with them, but never rise.
@@ -125,6 +131,16 @@ impl<'a> CapacityCalculator<'a> {
     /// The input that is missing, or that the method does not define tension.
     pub fn tension(&self) -> Result<f64, Note> {
         Ok(self.friction(self.case.toe_depth(), Direction::Tension)? * self.case.pile().perimeter())
+    }
+
+    /// As [`tension`](Self::tension), sparing the sum where the capacity already holds it.
+    pub(super) fn tension_beside(&self, capacity: Option<&Capacity>) -> Option<f64> {
+        let same = capacity.filter(|_| self.readings[0].method.is_alike_in_tension());
+        same.map(|capacity| capacity.plugged.shaft).or_else(|| self.tension().ok())
+    }
+
+    pub(super) fn reads_a_sounding(&self) -> bool {
+        self.reads_a_sounding
     }
 
     /// The capacity in compression (kN) with the toe at another depth (m), if the method gives one.

@@ -160,6 +160,11 @@ pub trait UnitResistance {
         None
     }
 
+    /// Whether the friction in tension is that in compression, which then need not be summed again.
+    fn is_alike_in_tension(&self) -> bool {
+        false
+    }
+
     /// How an open pipe or an H section bears.
     fn plugging(&self) -> Plugging {
         Plugging::LesserMode

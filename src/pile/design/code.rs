@@ -165,6 +165,11 @@ impl Code {
         Ok(self)
     }
 
+    /// Whether it takes the mean of the profiles, and so needs each one's resistance exactly.
+    pub(super) fn takes_a_mean(&self) -> bool {
+        self.standard == Standard::Eurocode7
+    }
+
     /// The first factor that is named after none of `methods`.
     pub(super) fn stray_factor(&self, methods: &[&str]) -> Option<&str> {
         let is_stray = |name: &&str| {

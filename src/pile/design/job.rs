@@ -4,16 +4,19 @@ use rayon::prelude::*;
 
 use super::candidate::{Candidate, Toe};
 use super::code::{Code, Factors};
+use super::curve::{Curve, Grid, choose_methods};
 use super::load::DesignLoad;
 use super::messages;
 use super::methods::{Calibrated, MethodChoice};
+use super::resistance::DesignResistance;
 use super::result::{
     Design, Governing, LoadCheck, MethodResult, Outcome, ProfileResult, Unchecked,
 };
-use super::search::{Curve, Grid, Search, choose_methods};
+use super::search::Search;
 use super::sizing::{Ground, Trials};
 use super::structure::{Downdrag, StressCheck};
 use crate::note::Note;
+use crate::pile::calculator::CapacityCalculator;
 use crate::pile::case::PileCase;
 use crate::pile::method::PileMethod;
 use crate::pile::section::Material;
@@ -48,7 +51,7 @@ impl<'a> Job<'a> {
     fn capacities(&self) -> Design {
         let assess = |profile: usize| {
             let case = self.candidate.profiles[profile].1.as_ref().map_err(Note::clone);
-            self.assess(profile, case.and_then(|case| self.candidate.toe.place(case)))
+            self.assess(profile, case.and_then(|case| self.candidate.toe.place(case)), None).0
         };
         let mut design = self.with_profiles(
             (0..self.candidate.profiles.len()).into_par_iter().map(assess).collect(),
@@ -83,80 +86,120 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn assess(&self, profile: usize, case: Result<PileCase, Note>) -> ProfileResult {
+    /// One profile by each of its methods and, given a load, each one's trial of the toe.
+    fn assess(
+        &self,
+        profile: usize,
+        case: Result<PileCase, Note>,
+        load: Option<&DesignLoad>,
+    ) -> (ProfileResult, Vec<Curve>) {
         let (name, unplaced) = &self.candidate.profiles[profile];
-        let by = |method: &dyn PileMethod| {
-            let placed = case.as_ref().map_err(Note::clone);
-            let calculator = placed.and_then(|case| self.calibrated.calculator(method, case));
-            let site_factor = self.calibrated.site_factor(method);
-            MethodResult {
-                method: method.name().into(),
-                basis: site_factor.map_or(method.basis(), |it| it.basis),
-                site_factor: site_factor.map(|it| it.factor()),
-                tension: calculator.as_ref().ok().and_then(|it| it.tension().ok()),
-                capacity: calculator.and_then(|it| it.capacity()),
-                design_capacity: None,
-                required_toe_depth: None,
-            }
-        };
         let methods = match unplaced {
             Ok(case) => self.methods.in_profile(case),
             Err(_) => self.methods.in_unusable_profile(),
         };
-        let methods = methods.into_iter().map(by).collect();
-        ProfileResult {
+        let (mut results, mut curves) = (Vec::with_capacity(methods.len()), Vec::new());
+        for method in methods {
+            let placed = case.as_ref().map_err(Note::clone);
+            let calculator = placed.and_then(|case| self.calibrated.calculator(method, case));
+            let calculator = calculator.as_ref().map_err(Note::clone);
+            if let Some(load) = load {
+                curves.push(self.try_toe(profile, method.name(), calculator.clone(), load));
+            }
+            let capacity = calculator.clone().and_then(|it| it.capacity());
+            let site_factor = self.calibrated.site_factor(method);
+            results.push(MethodResult {
+                method: method.name().into(),
+                basis: site_factor.map_or(method.basis(), |it| it.basis),
+                site_factor: site_factor.map(|it| it.factor()),
+                tension: calculator.ok().and_then(|it| it.tension_beside(capacity.as_ref().ok())),
+                capacity,
+                design_capacity: curves.last().and_then(|it| it.at(0)).map(|it| it.capacity),
+                required_toe_depth: None,
+            });
+        }
+        let mut result = ProfileResult {
             name: name.into(),
             is_set_aside: case.is_err(),
             case,
-            methods,
+            methods: results,
             learned: None,
             downdrag: None,
             settlement: None,
+        };
+        if let (Ok(case), Some(load)) = (&result.case, load) {
+            choose_methods(&mut curves, case, self.step);
+            result.is_set_aside = !curves.iter().any(|curve| curve.takes_part);
+            result.downdrag = self.downdrag(case, load);
+            let weakest = result.least().map(|least| &least.method);
+            let method = self
+                .methods
+                .in_profile(case)
+                .into_iter()
+                .find(|it| weakest.is_some_and(|name| name == it.name()));
+            result.settlement = method.and_then(|method| self.settlement(method, case, load));
         }
+        (result, curves)
+    }
+
+    fn try_toe(
+        &self,
+        profile: usize,
+        method: &'static str,
+        calculator: Result<&CapacityCalculator, Note>,
+        load: &DesignLoad,
+    ) -> Curve {
+        let try_it = || {
+            let factors = Factors::new(load, self.code, method)?;
+            Ok(Curve::at_toe(profile, method, &DesignResistance::new(calculator?, load, factors)))
+        };
+        try_it().unwrap_or_else(|reason| Curve::declined(profile, method, reason))
+    }
+
+    /// One profile with the toe that was given, or else at the step that was `found`.
+    fn assess_toe(
+        &self,
+        profile: usize,
+        trials: &Trials,
+        found: Option<usize>,
+        load: &DesignLoad,
+    ) -> (ProfileResult, Vec<Curve>) {
+        let at = |step: Option<usize>| trials.case_at(profile, step?);
+        let (mut result, curves) = match (&self.candidate.profiles[profile].1, self.candidate.toe) {
+            (Err(reason), _) => self.assess(profile, Err(reason.clone()), None),
+            (Ok(case), Toe::Depth(_) | Toe::Level(_)) => {
+                self.assess(profile, self.candidate.toe.place(case), Some(load))
+            }
+            (Ok(_), Toe::ToBeFound) => match at(found) {
+                Some(case) => self.assess(profile, Ok(case), Some(load)),
+                None => {
+                    let limit = || {
+                        trials.search.limit_in(profile).cloned().unwrap_or_else(messages::no_method)
+                    };
+                    let own = at(trials.own_step(profile)).ok_or_else(limit);
+                    let result =
+                        ProfileResult { is_set_aside: true, ..self.assess(profile, own, None).0 };
+                    (result, Vec::new())
+                }
+            },
+        };
+        for row in &mut result.methods {
+            row.required_toe_depth = trials.required_by(profile, &row.method);
+        }
+        (result, curves)
     }
 
     fn design(&self, load: DesignLoad) -> Design {
         let trials = Trials::new(self.grounds(), &load, self.code, self.calibrated);
         let required = self.required_step(&trials, &load);
         let to_be_found = self.candidate.toe == Toe::ToBeFound;
-        let shown = required.or_else(|| trials.best_step()).filter(|_| to_be_found);
+        let found = required.or_else(|| trials.best_step());
+        let profiles = (0..self.candidate.profiles.len()).into_par_iter();
+        let (profiles, curves) =
+            profiles.map(|it| self.assess_toe(it, &trials, found, &load)).unzip();
+        let (mut design, at_toe) = (self.with_profiles(profiles), Search::new(curves, self.code));
 
-        let place = |(profile, (_, case)): (usize, &(String, Result<PileCase, Note>))| {
-            let case = case.as_ref().map_err(Note::clone)?;
-            if !to_be_found {
-                return self.candidate.toe.place(case);
-            }
-            let at = |step: Option<usize>| trials.case_at(profile, step?);
-            let limit =
-                || trials.search.limit_in(profile).cloned().unwrap_or_else(messages::no_method);
-            at(shown).or_else(|| at(trials.own_step(profile))).ok_or_else(limit)
-        };
-        let cases: Vec<_> = self.candidate.profiles.iter().enumerate().map(place).collect();
-        let at_given_toe = (!to_be_found).then(|| self.judge_at_toes(&cases, &load));
-        let (search, step) =
-            at_given_toe.as_ref().map_or((&trials.search, shown), |it| (it, Some(0)));
-
-        let assess = |(profile, case)| {
-            let mut result = self.assess(profile, case);
-            let judged_step = step.filter(|&step| step < search.end_in(profile));
-            result.is_set_aside |= judged_step.is_none();
-            for (row, curve) in result.methods.iter_mut().filter_map(|row| {
-                let curve = search.curves_in(profile).find(|curve| curve.method == row.method)?;
-                Some((row, curve))
-            }) {
-                row.design_capacity = judged_step.and_then(|it| curve.at(it)).map(|it| it.capacity);
-                row.required_toe_depth = trials.required_by(profile, &row.method);
-            }
-            if let (Ok(case), false) = (&result.case, result.is_set_aside) {
-                result.downdrag = self.downdrag(case, &load);
-                result.settlement = self.settlement(case, &load);
-            }
-            result
-        };
-        let mut design =
-            self.with_profiles(cases.into_par_iter().enumerate().map(assess).collect());
-
-        let verdict = step.and_then(|step| search.verdict(step));
+        let verdict = at_toe.verdict(0);
         let drag = design.downdrag().map_or(0.0, |drag| drag.force);
         let reference = verdict.or_else(|| trials.verdict(required?)).map_or(0, |it| it.profile);
         design.load = Some(load);
@@ -177,7 +220,7 @@ impl<'a> Job<'a> {
         design.not_checked.extend(also_unchecked(&design, &load));
         design.outcome = Some(outcome(&design, &load, trials.search.end() > 0 && to_be_found));
         design.notes =
-            messages::on_sizing(&design, &trials, search, required.filter(|_| to_be_found));
+            messages::on_sizing(&design, &trials, &at_toe, required.filter(|_| to_be_found));
         design.assumptions.extend(self.code.zip(verdict).map(|(code, it)| code.note(it.profiles)));
         if design.stress.is_some() {
             design.assumptions.extend(StressCheck::sources(&design.pile, &load));
@@ -208,30 +251,12 @@ impl<'a> Job<'a> {
         let within = |allowable: f64| {
             trials.working_steps().find(|&step| {
                 let mut cases = (0..trials.grounds.len()).filter_map(|it| trials.case_at(it, step));
-                cases.all(|case| self.settlement(&case, load).is_none_or(|it| it <= allowable))
+                cases.all(|case| {
+                    self.settlement_by_weakest(&case, load).is_none_or(|it| it <= allowable)
+                })
             })
         };
         load.allowable_settlement().and_then(within).or_else(|| trials.working_steps().next())
-    }
-
-    /// Each profile judged at its own toe alone, as step 0.
-    fn judge_at_toes(&self, cases: &[Result<PileCase, Note>], load: &DesignLoad) -> Search<'a> {
-        let curves_in = |(profile, case): (usize, &Result<PileCase, Note>)| {
-            let Ok(case) = case else { return Vec::new() };
-            let curve = |method: &dyn PileMethod| {
-                let name = method.name();
-                let judge = || {
-                    let calculator = self.calibrated.calculator(method, case)?;
-                    let factors = Factors::new(load, self.code, name)?;
-                    Ok(Curve::at_toe((profile, name), &calculator, (load, factors)))
-                };
-                judge().unwrap_or_else(|reason| Curve::declined(profile, name, reason))
-            };
-            let mut curves: Vec<_> = self.methods.in_profile(case).into_iter().map(curve).collect();
-            choose_methods(&mut curves, case, self.step);
-            curves
-        };
-        Search::new(cases.par_iter().enumerate().map(curves_in).collect(), self.code)
     }
 
     /// Ground that is denied its friction for support still drags.
@@ -246,15 +271,26 @@ impl<'a> Job<'a> {
         drags.max_by(|a, b| a.force.total_cmp(&b.force))
     }
 
-    /// By the method that gives least capacity; `None` if that does not carry the load at all.
-    fn settlement(&self, case: &PileCase, load: &DesignLoad) -> Option<f64> {
+    fn settlement_by_weakest(&self, case: &PileCase, load: &DesignLoad) -> Option<f64> {
         let with_total = |method| {
-            let calculator = self.calibrated.springs(method, case).ok()?;
-            Some((calculator.total_at(case.toe_depth())?, calculator))
+            Some((
+                self.calibrated.calculator(method, case).ok()?.total_at(case.toe_depth())?,
+                method,
+            ))
         };
-        let methods = self.methods.in_profile(case).into_iter().filter(|_| load.load() > 0.0);
-        let (_, weakest) = methods.filter_map(with_total).min_by(|a, b| a.0.total_cmp(&b.0))?;
-        LoadSettlement::new(&weakest).ok()?.settlement_at(load.load())
+        let totals = self.methods.in_profile(case).into_iter().filter_map(with_total);
+        self.settlement(totals.min_by(|a, b| a.0.total_cmp(&b.0))?.1, case, load)
+    }
+
+    /// `None` if there is no load in compression, or the method does not carry it at all.
+    fn settlement(
+        &self,
+        method: &dyn PileMethod,
+        case: &PileCase,
+        load: &DesignLoad,
+    ) -> Option<f64> {
+        let load = Some(load.load()).filter(|&load| load > 0.0)?;
+        LoadSettlement::new(&self.calibrated.springs(method, case).ok()?).ok()?.settlement_at(load)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::cross_check::doubts;
 use super::result::{Design, MethodResult, Outcome, ProfileResult};
-use super::search::Search;
+use super::search::{Search, Verdict};
 use super::sizing::{Sizing, ToePosition, Trials};
 use super::structure::Downdrag;
 use crate::note::{Detail, Note, NoteKind, Severity};
@@ -19,7 +19,7 @@ const TOO_DEEP: NoteKind = NoteKind::warning(
 );
 const NOT_REACHED: NoteKind = NoteKind::warning(
     "not-reached",
-    "no toe carries the design load: the best, at a depth of {depth} in {profile}, has {share} of \
+    "no toe carries the design load: the best found, at a depth of {depth} in {profile}, has {share} of \
      what it needs by {method}, and nothing deeper can be judged since {reason}",
 );
 const NOT_ASSESSED: NoteKind = NoteKind::warning("not-assessed", "not assessed: {reason}");
@@ -115,7 +115,7 @@ pub(super) fn on_sizing(
     let mut notes: Vec<Note> = on_pile.into_iter().flatten().map(about_pile).collect();
     for (index, profile) in design.profiles.iter().enumerate() {
         if profile.is_set_aside {
-            let reason = profile.case.as_ref().err().or(at_toe.limit_in(index));
+            let reason = why_set_aside(index, profile, trials, at_toe);
             let note = reason.map(|reason| WHY_SET_ASIDE.note().with("reason", reason.clone()));
             notes.extend(note.map(|note| note.about(design.subject(profile))));
             continue;
@@ -130,22 +130,34 @@ pub(super) fn on_sizing(
     notes
 }
 
+fn why_set_aside<'a>(
+    index: usize,
+    profile: &'a ProfileResult,
+    trials: &'a Trials,
+    at_toe: &'a Search,
+) -> Option<&'a Note> {
+    profile.case.as_ref().err().or(at_toe.limit_in(index)).or(trials.search.limit_in(index))
+}
+
 /// Where the toe works, or why it does nowhere.
 fn on_range(design: &Design, trials: &Trials, at_toe: &Search) -> Option<Note> {
     let Some((profile, _)) = design.governing_result() else {
-        let reasons = design.profiles.iter().enumerate();
-        let mut reasons =
-            reasons.filter_map(|(at, it)| at_toe.limit_in(at).or(it.case.as_ref().err()));
+        let profiles = design.profiles.iter().enumerate();
+        let mut reasons = profiles.filter_map(|(at, it)| why_set_aside(at, it, trials, at_toe));
         return Some(NOT_ASSESSED.note().with("reason", reasons.next()?.clone()));
     };
     let Sizing { required: Some(from), deepest: Some(to), fails_below, .. } =
         design.sizing.as_ref()?
     else {
         let step = trials.best_step()?;
-        let best = trials.verdict(step)?;
+        // The search is rough where a toe plainly fails, but a toe that was found is judged exactly.
+        let depth = |best: &Verdict| trials.depth_in(best.profile, step);
+        let is_shown =
+            |it: &Verdict| depth(it) == profile.case.as_ref().ok().map(PileCase::toe_depth);
+        let best = at_toe.verdict(0).filter(is_shown).or(trials.verdict(step))?;
         let note = NOT_REACHED
             .note()
-            .with("depth", Detail::Length(trials.depth_in(best.profile, step)?))
+            .with("depth", Detail::Length(depth(&best)?))
             .with("profile", &design.profiles[best.profile].name)
             .with("share", share_of_need(best.margin))
             .with("method", best.method);
@@ -299,11 +311,17 @@ impl Design {
             return;
         }
 
-        let mut said: Vec<(Note, Vec<&str>)> = Vec::new();
-        let by_methods = profile.methods.iter().map(|result| (&*result.method, result.notes()));
-        for (method, own) in by_methods.chain([("learned", profile.learned_notes())]) {
-            for note in
-                own.into_iter().filter(|it| self.load.is_none() || !is_allowed_for_in_design(it))
+        let skipped = profile.methods.iter().filter(|result| result.capacity.is_err());
+        let skipped = skipped.map(|result| (&*result.method, result.notes()));
+        let made: Vec<_> = skipped.chain([("learned", profile.learned_notes())]).collect();
+        let kept = profile
+            .methods
+            .iter()
+            .filter_map(|it| Some((&*it.method, it.capacity.as_ref().ok()?.notes())));
+
+        let mut said: Vec<(&Note, Vec<&str>)> = Vec::new();
+        for (method, own) in kept.chain(made.iter().map(|(method, own)| (*method, &own[..]))) {
+            for note in own.iter().filter(|it| self.load.is_none() || !is_allowed_for_in_design(it))
             {
                 match said.iter_mut().find(|(known, _)| *known == note) {
                     Some((_, methods)) => methods.push(method),
@@ -312,6 +330,7 @@ impl Design {
             }
         }
         notes.extend(said.into_iter().map(|(note, methods)| {
+            let note = note.clone();
             if methods.len() == profile.methods.len() && methods != ["learned"] {
                 about(note)
             } else if note.severity() == Severity::Warning || note.is(&SKIPPED) {

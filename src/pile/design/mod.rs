@@ -4,6 +4,7 @@ mod calibration;
 mod candidate;
 mod code;
 mod cross_check;
+mod curve;
 mod designer;
 mod job;
 mod load;

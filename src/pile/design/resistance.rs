@@ -3,17 +3,18 @@
 use super::code::{BySoil, Factors};
 use super::load::DesignLoad;
 use super::structure::buoyant_weight;
-use super::toe::{BOUNDARY_TOLERANCE, DesignToe};
+use super::toe::{DesignToe, KEPT_IF_MISPLACED};
 use crate::note::Note;
 use crate::pile::calculator::CapacityCalculator;
 use crate::pile::capacity::Resistance;
+use crate::pile::case::PileCase;
 use crate::pile::method::Direction;
 use crate::pile::segment::friction_class;
 use crate::soil::{Layer, SoilClass};
 
-/// With a boundary misplaced by [`BOUNDARY_TOLERANCE`], a pile must keep this share of the
-/// capacity that it needs.
-const KEPT_IF_MISPLACED: f64 = 0.85;
+/// Steps are passed over only where their margin is bounded at least this far from 1.
+const SURELY_FAILS: f64 = 0.95;
+const SURELY_CARRIES: f64 = 1.1;
 
 /// What a pile resists with its toe at one depth.
 #[derive(Debug, Clone, Copy, Default)]
@@ -29,6 +30,28 @@ pub(super) struct Trial {
 impl Trial {
     pub fn margin(&self) -> f64 {
         self.compression.min(self.tension)
+    }
+}
+
+/// A trial, with the shares of its margin in compression.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Probe {
+    pub trial: Trial,
+    shaft: f64,
+    /// The least and the most that the toe adds.
+    toe: [f64; 2],
+}
+
+impl Probe {
+    /// Whether every toe between this one and `other`, a little deeper in the same layer, carries
+    /// the load, or every one fails. Friction changes steadily there, and the design toe
+    /// resistance is least at one end.
+    pub fn agrees_down_to(&self, other: &Self) -> bool {
+        let bound = |pick: fn(f64, f64) -> f64, end: usize| {
+            let compression = pick(self.shaft, other.shaft) + pick(self.toe[end], other.toe[end]);
+            compression.min(pick(self.trial.tension, other.trial.tension))
+        };
+        bound(f64::min, 0) >= SURELY_CARRIES || bound(f64::max, 1) < SURELY_FAILS
     }
 }
 
@@ -69,23 +92,68 @@ impl<'a> DesignResistance<'a> {
         Self { calculator, toe: DesignToe::new(calculator), load, factors, clays }
     }
 
+    pub fn case(&self) -> &'a PileCase {
+        self.calculator.case()
+    }
+
+    /// Why an upward load is not checked, where there is one.
+    pub fn lacks_tension(&self, depth: f64) -> Option<Note> {
+        (self.load.tension() > 0.0)
+            .then(|| self.calculator.friction(depth, Direction::Tension).err())?
+    }
+
     pub fn at(&self, depth: f64) -> Result<Trial, Gap> {
-        let direction = Direction::Compression;
-        let Unfactored { friction, resistance, capacity } =
-            unfactored(self.calculator, &self.toe, depth)?;
+        let friction = self.friction(depth)?;
+        let full_toe = self.calculator.unit_toe_at(depth).map_err(Gap::Toe)?;
+        let (resistance, capacity) =
+            self.toe.capacity(friction, full_toe, depth).map_err(Gap::Shaft)?;
+        Ok(self.trial(depth, friction, resistance, capacity))
+    }
+
+    /// A trial that is only sure to fall on the right side of a margin of 1, with what it shows of
+    /// the depths around it.
+    pub fn roughly_at(&self, depth: f64) -> Result<Probe, Gap> {
+        let (calculator, friction) = (self.calculator, self.friction(depth)?);
+        let full_toe = calculator.unit_toe_at(depth).map_err(Gap::Toe)?;
+        let with_toe = |unit_toe| {
+            let resistance = calculator.resistance(friction, unit_toe, depth);
+            self.trial(depth, friction, resistance, resistance.total())
+        };
+        let (shaft, full) = (with_toe(0.0), with_toe(full_toe));
+        let is_decided = shaft.compression >= 1.0 / KEPT_IF_MISPLACED || full.margin() < 1.0;
+        let averages = calculator.reads_a_sounding();
+        let trial = match (averages && is_decided, full.margin() < 1.0) {
+            (true, true) => full,
+            (true, false) => shaft,
+            (false, _) => {
+                let design = self.toe.capacity(friction, full_toe, depth).map_err(Gap::Shaft)?;
+                self.trial(depth, friction, design.0, design.1)
+            }
+        };
+        let toe = |trial: Trial| (trial.compression - shaft.compression).max(0.0);
+        // A sounding's toe resistance may do anything between two depths.
+        let toe = if averages { [0.0, f64::INFINITY] } else { [toe(trial), toe(full)] };
+        Ok(Probe { trial, shaft: shaft.compression, toe })
+    }
+
+    fn friction(&self, depth: f64) -> Result<f64, Gap> {
+        self.calculator.friction(depth, Direction::Compression).map_err(Gap::Shaft)
+    }
+
+    fn trial(&self, depth: f64, friction: f64, resistance: Resistance, capacity: f64) -> Trial {
         let factors = self.factors.compression;
         let mut factor = factors.sand;
         if !self.clays.is_empty() && capacity > 0.0 {
             let in_clay = self.clays.iter().any(|&(top, bottom)| (top..=bottom).contains(&depth));
-            let shaft = resistance.shaft * self.shaft_factor(factors, friction, depth, direction);
-            let toe = resistance.toe * factors.mixed(f64::from(in_clay));
-            factor = (shaft + toe) / resistance.total();
+            let on_shaft = self.shaft_factor(factors, friction, depth, Direction::Compression);
+            let on_toe = factors.mixed(f64::from(in_clay));
+            factor = (resistance.shaft * on_shaft + resistance.toe * on_toe) / resistance.total();
         }
-        Ok(Trial {
+        Trial {
             capacity,
             compression: over(factor * capacity, self.load.load()),
             tension: self.tension(depth).unwrap_or(f64::INFINITY),
-        })
+        }
     }
 
     /// The shaft's friction and the pile's weight, over the upward load.
@@ -111,52 +179,7 @@ impl<'a> DesignResistance<'a> {
     }
 }
 
-struct Unfactored {
-    /// kN per m of perimeter.
-    friction: f64,
-    /// With the design toe resistance.
-    resistance: Resistance,
-    /// Its total, or less where a misplaced boundary would take too much of it, kN.
-    capacity: f64,
-}
-
-fn unfactored(
-    calculator: &CapacityCalculator,
-    toe: &DesignToe,
-    depth: f64,
-) -> Result<Unfactored, Gap> {
-    let friction_to = |bottom| {
-        calculator.friction_between(0.0, bottom, depth, Direction::Compression).map_err(Gap::Shaft)
-    };
-    let friction = friction_to(depth)?;
-    let unit_toe = toe.at(depth).map_err(Gap::Toe)?;
-    let resistance = calculator.resistance(friction, unit_toe.as_logged, depth);
-    let mut capacity = resistance.total();
-    if unit_toe.if_misplaced < unit_toe.as_logged {
-        let friction = friction_to(depth - BOUNDARY_TOLERANCE)?;
-        let kept = calculator.resistance(friction, unit_toe.if_misplaced, depth);
-        capacity = capacity.min(kept.total() / KEPT_IF_MISPLACED);
-    }
-    Ok(Unfactored { friction, resistance, capacity })
-}
-
-impl CapacityCalculator<'_> {
-    /// The capacity (kN) with the design toe resistance, for a toe at each of `depths` (m).
-    ///
-    /// That resistance builds up over three widths of embedment and falls over the eight widths
-    /// above a weaker layer. The capacity is also held to what would keep 85% of it with a
-    /// boundary misplaced by 0.25 m.
-    pub fn design_capacities(&self, depths: &[f64]) -> Vec<Option<f64>> {
-        let toe = DesignToe::new(self);
-        let capacity = |&depth: &f64| {
-            self.case().check_toe_depth(depth).ok()?;
-            Some(unfactored(self, &toe, depth).ok()?.capacity)
-        };
-        depths.iter().map(capacity).collect()
-    }
-}
-
 fn over(resistance: f64, load: f64) -> f64 {
-    // Rounding lets a resistance that equals the load carry it.
-    if load > 0.0 { (1e9 * resistance / load).round() / 1e9 } else { f64::INFINITY }
+    // A resistance that equals the load carries it, however it was rounded.
+    if load > 0.0 { resistance / load * (1.0 + 1e-12) } else { f64::INFINITY }
 }

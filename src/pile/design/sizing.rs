@@ -6,9 +6,11 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::code::{Code, Factors};
+use super::curve::{Curve, Grid, choose_methods, first_carried};
 use super::load::DesignLoad;
 use super::methods::Calibrated;
-use super::search::{Curve, Grid, Search, Verdict, choose_methods, first_carried};
+use super::resistance::DesignResistance;
+use super::search::{Search, Verdict};
 use crate::pile::case::PileCase;
 use crate::pile::method::PileMethod;
 use crate::pile::settings::Settings;
@@ -101,7 +103,9 @@ impl<'a> Trials<'a> {
                 let search = || {
                     let calculator = calibrated.calculator(method, case)?;
                     let factors = Factors::new(load, code, name)?;
-                    Ok(Curve::search((profile, name), &calculator, (load, factors), *grid))
+                    let resistance = DesignResistance::new(&calculator, load, factors);
+                    let is_exact = code.is_some_and(Code::takes_a_mean);
+                    Ok(Curve::search(profile, name, &resistance, *grid, is_exact))
                 };
                 search().unwrap_or_else(|reason| Curve::declined(profile, name, reason))
             };

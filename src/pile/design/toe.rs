@@ -8,19 +8,24 @@ use std::cell::OnceCell;
 
 use crate::note::Note;
 use crate::pile::calculator::CapacityCalculator;
+use crate::pile::capacity::Resistance;
 use crate::pile::ground_notes::{full_embedment, toe_reach};
+use crate::pile::method::Direction;
 use crate::soil::SoilClass;
 
 /// How far a logged boundary may be from where the pile meets it, m.
-pub(super) const BOUNDARY_TOLERANCE: f64 = 0.25;
+const BOUNDARY_TOLERANCE: f64 = 0.25;
+
+/// With a boundary misplaced by that much, a pile must keep this share of what it needs.
+pub(super) const KEPT_IF_MISPLACED: f64 = 0.85;
 
 /// kPa.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct UnitToe {
+struct UnitToe {
     /// With the boundaries as they were logged.
-    pub as_logged: f64,
+    as_logged: f64,
     /// With each boundary nearer by [`BOUNDARY_TOLERANCE`].
-    pub if_misplaced: f64,
+    if_misplaced: f64,
 }
 
 pub(super) struct DesignToe<'a> {
@@ -38,18 +43,36 @@ impl<'a> DesignToe<'a> {
         Self { calculator, at_faces: vec![Default::default(); layers] }
     }
 
-    pub fn at(&self, depth: f64) -> Result<UnitToe, Note> {
-        let full = self.calculator.unit_toe_at(depth)?;
-        match self.calculator.own_design_toe(depth) {
-            Some(own) => {
-                let nearby = |shift: f64| self.calculator.own_design_toe(depth + shift);
-                let nearby = [-BOUNDARY_TOLERANCE, BOUNDARY_TOLERANCE].map(nearby);
-                let as_logged = own.min(full);
-                let if_misplaced = nearby.into_iter().flatten().fold(as_logged, f64::min);
-                Ok(UnitToe { as_logged, if_misplaced })
-            }
-            None => Ok(self.between_layers(depth, full)),
+    /// The resistances with the design toe, and their total, which is less where a misplaced
+    /// boundary would take too much of it. `friction` is in kN per m of perimeter, and `full` is
+    /// the method's unit toe resistance.
+    pub fn capacity(
+        &self,
+        friction: f64,
+        full: f64,
+        depth: f64,
+    ) -> Result<(Resistance, f64), Note> {
+        let calculator = self.calculator;
+        let toe =
+            self.by_the_method(depth, full).unwrap_or_else(|| self.between_layers(depth, full));
+        let resistance = calculator.resistance(friction, toe.as_logged, depth);
+        if toe.if_misplaced >= toe.as_logged {
+            return Ok((resistance, resistance.total()));
         }
+        let higher = depth - BOUNDARY_TOLERANCE;
+        let friction = calculator.friction_between(0.0, higher, depth, Direction::Compression)?;
+        let kept = calculator.resistance(friction, toe.if_misplaced, depth).total();
+        Ok((resistance, resistance.total().min(kept / KEPT_IF_MISPLACED)))
+    }
+
+    fn by_the_method(&self, depth: f64, full: f64) -> Option<UnitToe> {
+        let as_logged = self.calculator.own_design_toe(depth)?.min(full);
+        let nearby = |shift: f64| self.calculator.own_design_toe((depth + shift).max(0.0));
+        let nearby = [-BOUNDARY_TOLERANCE, BOUNDARY_TOLERANCE].map(nearby);
+        Some(UnitToe {
+            as_logged,
+            if_misplaced: nearby.into_iter().flatten().fold(as_logged, f64::min),
+        })
     }
 
     fn between_layers(&self, depth: f64, full: f64) -> UnitToe {
@@ -109,5 +132,22 @@ impl<'a> DesignToe<'a> {
             let unjudged = if layer.class() == SoilClass::Rock { f64::INFINITY } else { 0.0 };
             self.calculator.unit_toe(index, depth).unwrap_or(unjudged)
         })
+    }
+}
+
+impl CapacityCalculator<'_> {
+    /// The capacity (kN) with the design toe resistance, for a toe at each of `depths` (m).
+    ///
+    /// That resistance builds up over three widths of embedment and falls over the eight widths
+    /// above a weaker layer. The capacity is also held to what would keep 85% of it with a
+    /// boundary misplaced by 0.25 m.
+    pub fn design_capacities(&self, depths: &[f64]) -> Vec<Option<f64>> {
+        let toe = DesignToe::new(self);
+        let capacity = |&depth: &f64| {
+            self.case().check_toe_depth(depth).ok()?;
+            let friction = self.friction(depth, Direction::Compression).ok()?;
+            Some(toe.capacity(friction, self.unit_toe_at(depth).ok()?, depth).ok()?.1)
+        };
+        depths.iter().map(capacity).collect()
     }
 }

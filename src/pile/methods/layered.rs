@@ -21,6 +21,8 @@ const NC: f64 = 9.0;
 
 /// The equations of one method. Frictions are means over the segment, and all results are kPa.
 pub(super) trait Equations {
+    const IS_ALIKE_IN_TENSION: bool = true;
+
     /// Before [`clay_factor`](Self::clay_factor).
     fn clay_friction(&self, case: &PileCase, segment: &Segment, toe: f64, trace: &mut Trace)
     -> f64;
@@ -136,12 +138,13 @@ impl<E: Equations> Layered<E> {
         let add = |sums, index, depth| {
             self.add(sums, &self.part_above(index, depth), f64::INFINITY, direction)
         };
-        let above = self.sums[direction as usize].get_or_init(|| {
-            let before = |sums: &mut Sums, index| {
-                Some(std::mem::replace(sums, add(*sums, index, f64::INFINITY)))
-            };
-            (0..profile.layers().len()).scan(Sums::default(), before).collect()
-        });
+        let above = self.sums[if E::IS_ALIKE_IN_TENSION { 0 } else { direction as usize }]
+            .get_or_init(|| {
+                let before = |sums: &mut Sums, index| {
+                    Some(std::mem::replace(sums, add(*sums, index, f64::INFINITY)))
+                };
+                (0..profile.layers().len()).scan(Sums::default(), before).collect()
+            });
         let index = profile.index_at(depth);
         add(above[index], index, depth)
     }
@@ -199,6 +202,10 @@ impl<E: Equations> UnitResistance for Layered<E> {
         let clay = sums.clay - before.clay;
         let factor = if clay > 0.0 { self.clay_factor(toe).ok()? } else { 1.0 };
         Some(sums.sand - before.sand + factor * clay)
+    }
+
+    fn is_alike_in_tension(&self) -> bool {
+        E::IS_ALIKE_IN_TENSION
     }
 
     fn plugging(&self) -> Plugging {

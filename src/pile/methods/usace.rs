@@ -69,6 +69,8 @@ impl Usace {
 }
 
 impl Equations for Usace {
+    const IS_ALIKE_IN_TENSION: bool = false;
+
     /// f = alpha su, in either direction. For very long piles alpha is a1 a2, with a1 here.
     fn clay_friction(&self, _: &PileCase, segment: &Segment, _toe: f64, trace: &mut Trace) -> f64 {
         let by_strength = |su: f64| su * chart::read(&ALPHA_SU, &ALPHA, su);
