@@ -245,3 +245,28 @@ fn a_run_of_several_batches_is_one_table() {
         2_001
     );
 }
+
+#[test]
+fn the_csv_of_a_load_test_calibrates_the_piles_of_its_site() {
+    let scratch = Scratch::new();
+    let piles = "id,type,width [mm],wall [mm],toe depth [m],water table [m],site\n\
+                 T1,closed pipe,400,12,10,2,North Pier\nP,closed pipe,400,12,14,2,North Pier\n\
+                 Q,closed pipe,400,12,14,2,South Pier";
+    let curve = "id,load [kN],settlement [mm],width [mm],length [m],axial stiffness [MN]\n\
+                 T1,0,0,400,10,2900\n,1200,6,,,\n,1250,30,,,";
+    let read = run(&["load-test", &scratch.file("curve.csv", curve), "--format", "csv"]).ok();
+    let (tests, measured) =
+        (scratch.file("tests.csv", &read.stdout), number(&read.rows()[0], "davisson [kN]"));
+    let api = |options: &[&str]| {
+        let options = [&["--methods", "api"], options].concat();
+        totals(&pile(piles, &format!("{LAYERS}{GROUND}"), &options).rows(), "total [kN]")
+    };
+    let (before, after) = (api(&[]), api(&["--tests", &tests]));
+    // Of a variance of 0.25, 0.21 lies between sites.
+    assert_relative_eq!(
+        after[1] / before[1],
+        (measured / before[0]).powf(0.84),
+        max_relative = 1e-6
+    );
+    assert_eq!(after[2], before[2]);
+}

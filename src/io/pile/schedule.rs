@@ -144,7 +144,6 @@ struct Reader<'a> {
     water: WaterColumns<'a>,
     id: Text<'a>,
     profile: Text<'a>,
-    site: Text<'a>,
     toe_depth: Quantity<'a>,
     toe_level: Quantity<'a>,
     head_depth: Quantity<'a>,
@@ -170,8 +169,7 @@ impl<'a> Reader<'a> {
             section: SectionColumns::of(table)?,
             water: WaterColumns::of(table)?,
             id: table.text("id")?,
-            profile: table.required_text("profile")?,
-            site: table.text("site")?,
+            profile: table.text("profile")?,
             toe_depth: table.quantity("toe depth", Length)?,
             toe_level: table.quantity("toe level", Length)?,
             head_depth: table.quantity("head depth", Length)?,
@@ -195,7 +193,11 @@ impl<'a> Reader<'a> {
     }
 
     fn holes(&self, row: usize) -> Result<Vec<&'a Hole>> {
-        self.profiles.holes_in(self.profile.require(row)?)
+        self.profiles.holes_in(if self.profile.is_present() {
+            self.profile.require(row)?
+        } else {
+            "*"
+        })
     }
 
     fn pile(&mut self, row: usize) -> Result<Pile> {
@@ -225,9 +227,6 @@ impl<'a> Reader<'a> {
         let mut candidate = Candidate::new(self.id(row), pile, toe);
         if let Some(load) = load {
             candidate = candidate.with_load(load);
-        }
-        if let Some(site) = self.site.get(row) {
-            candidate = candidate.at_site(site);
         }
         let (mut fits_one, mut first_fault) = (false, None);
         for hole in self.holes(row)? {

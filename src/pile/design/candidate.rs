@@ -102,6 +102,8 @@ impl Candidate {
     /// those of the candidate.
     #[must_use]
     pub fn with_case(mut self, name: impl Into<String>, case: PileCase) -> Self {
+        // Most piles have one profile, and a schedule may have very many piles.
+        self.profiles.reserve_exact(usize::from(self.profiles.is_empty()));
         self.profiles.push((name.into(), Ok(case.with_pile(self.pile))));
         self
     }

@@ -1,14 +1,14 @@
 //! The learned estimate that stands beside the classical methods.
 
-use crate::model::Dataset;
+use crate::model::{Dataset, Model};
 use crate::note::{Detail, Note, NoteKind};
 use crate::pile::case::PileCase;
 use crate::pile::learned;
-use crate::{Estimate, Result};
+use crate::{Error, Estimate, Result};
 
 const BUILT_IN: NoteKind = NoteKind::info(
     "learned-built-in",
-    "learned: the built-in model of FHWA load tests (compiled by Machairas and Iskander, 2018), \
+    "learned: the built-in model of the Davisson loads of FHWA tests (compiled by Machairas and Iskander, 2018), \
      with its {level}% interval. It is a cross-check and never governs",
 );
 const GIVEN: NoteKind = NoteKind::info(
@@ -27,42 +27,49 @@ const DISAGREES: NoteKind = NoteKind::warning(
     "the learned interval excludes every classical result; do not rely on it",
 );
 
-/// A model's estimate of each case, at a level.
-pub type Estimator =
-    std::sync::Arc<dyn Fn(&[PileCase], f64) -> Result<Vec<Result<Estimate>>> + Send + Sync>;
-
-impl std::fmt::Debug for CrossCheck {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("CrossCheck").finish_non_exhaustive()
-    }
-}
-
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub(super) struct CrossCheck {
     /// `None` for the built-in model.
-    pub model: Option<Estimator>,
+    pub model: Option<Model<PileCase>>,
     pub level: f64,
 }
 
 impl CrossCheck {
     /// An estimate in kN for each case, or why there is none. Only a fault of the model itself is
-    /// an error.
+    /// an error. Doubts about the tests are added to `notes`.
     pub fn estimates(
         &self,
         cases: &[PileCase],
         tests: Option<&Dataset<PileCase>>,
+        notes: &mut Vec<Note>,
     ) -> Result<Vec<Result<Estimate, Note>>> {
-        let estimates = match (&self.model, tests) {
-            (Some(model), _) => model(cases, self.level)?,
-            (None, _) => cases.iter().map(|it| learned::built_in(it, self.level)).collect(),
+        let declined = |reason: Error| DECLINED.note().with("reason", reason.to_string());
+        let Some(model) = &self.model else {
+            let built_in = |case| {
+                let estimate = match tests {
+                    Some(tests) => learned::built_in_at_site(case, tests, self.level),
+                    None => learned::built_in(case, self.level),
+                };
+                estimate.map_err(|it| {
+                    learned::why_built_in_declines(case).unwrap_or_else(|| declined(it))
+                })
+            };
+            return Ok(cases.iter().map(built_in).collect());
         };
-        let declined = |reason: crate::Error| DECLINED.note().with("reason", reason.to_string());
+        let estimates = match tests {
+            None => model.estimate_each(cases, self.level)?,
+            Some(tests) => {
+                let update = model.site_update(tests)?;
+                notes.extend(update.notes().iter().map(|note| note.clone().about("learned")));
+                model.estimate_each_at_site(cases, &update, self.level)?
+            }
+        };
         Ok(estimates.into_iter().map(|estimate| estimate.map_err(declined)).collect())
     }
 
     /// What the learned row is.
     pub fn notes(&self) -> Vec<Note> {
-        let (kind, own) = self.model.as_ref().map_or((BUILT_IN, &[][..]), |_| (GIVEN, &[][..]));
+        let (kind, own) = self.model.as_ref().map_or((BUILT_IN, &[][..]), |it| (GIVEN, it.notes()));
         [&[kind.note().with("level", Detail::Number(100.0 * self.level))], own].concat()
     }
 }

@@ -14,7 +14,7 @@ use super::methods::{Calibrated, MethodChoice};
 use super::result::Design;
 use super::sizing::USUAL_STEP;
 use crate::error::{require_level, require_within};
-use crate::model::Dataset;
+use crate::model::{Dataset, Model};
 use crate::note::Note;
 use crate::pile::calculator::CapacityCalculator;
 use crate::pile::case::PileCase;
@@ -139,11 +139,7 @@ impl Designer {
     /// # Errors
     ///
     /// A level outside 0.5 to 0.9999.
-    pub fn cross_check(
-        self,
-        model: Option<super::cross_check::Estimator>,
-        level: f64,
-    ) -> Result<Self> {
+    pub fn cross_check(self, model: Option<Model<PileCase>>, level: f64) -> Result<Self> {
         require_level(level)?;
         Ok(Self { cross_check: Some(CrossCheck { model, level }), ..self })
     }
@@ -208,7 +204,8 @@ impl Designer {
         if let Some(cross_check) = &self.cross_check {
             let cases: Vec<_> =
                 design.profiles.iter().filter_map(|it| it.case.clone().ok()).collect();
-            let estimates = cross_check.estimates(&cases, site.map(|site| &site.tests))?;
+            let estimates =
+                cross_check.estimates(&cases, site.map(|site| &site.tests), &mut design.notes)?;
             let mut estimates = estimates.into_iter();
             for profile in &mut design.profiles {
                 let unplaced = |reason: &Note| Some(Err(reason.clone()));
@@ -261,7 +258,7 @@ impl Designer {
     /// The learned estimate of each case before any site test, with the level of its interval.
     pub(crate) fn learned(&self, cases: &[PileCase]) -> Option<(Vec<Option<Estimate>>, f64)> {
         let cross_check = self.cross_check.as_ref()?;
-        let estimates = cross_check.estimates(cases, None).ok()?;
+        let estimates = cross_check.estimates(cases, None, &mut Vec::new()).ok()?;
         Some((estimates.into_iter().map(Result::ok).collect(), cross_check.level))
     }
 

@@ -130,7 +130,9 @@ impl<'a> DesignResistance<'a> {
                 self.trial(depth, friction, design.0, design.1)
             }
         };
-        let toe = |trial: Trial| (trial.compression - shaft.compression).max(0.0);
+        let is_pushed = self.load.load() > 0.0;
+        let toe =
+            |trial: Trial| if is_pushed { trial.compression - shaft.compression } else { 0.0 };
         // A sounding's toe resistance may do anything between two depths.
         let toe = if averages { [0.0, f64::INFINITY] } else { [toe(trial), toe(full)] };
         Ok(Probe { trial, shaft: shaft.compression, toe })

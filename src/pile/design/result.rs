@@ -129,7 +129,6 @@ pub struct ProfileResult {
     /// Each method's result.
     pub methods: Vec<MethodResult>,
     /// The learned estimate in kN, if one was asked for, or why there is none.
-    #[serde(skip)]
     pub learned: Option<Result<Estimate, Note>>,
     /// The greatest drag by any method, where layers settle and there is a design load.
     pub downdrag: Option<Downdrag>,

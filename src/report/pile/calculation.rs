@@ -204,10 +204,8 @@ fn pile(page: &mut Page, design: &Design, tables: &Tables) {
         }
     });
     let capacities = tables.brief_capacities(std::slice::from_ref(design));
-    let optional =
-        ["plug", "plugged total", "unplugged total", "required toe depth", "design capacity"];
     if capacities.rows().len() > 0 {
-        page.table(&capacities.without(&["id"]).without_empty(&optional));
+        page.table(&capacities.without(&["id"]));
     }
     if let (Some((profile, case)), Some((_, result))) = (shown, governing) {
         page.subsection(format!(

@@ -162,11 +162,23 @@ impl<'a> Tables<'a> {
     /// As [`capacities`](Self::capacities), narrow enough to read.
     pub fn brief_capacities(&self, designs: &[Design]) -> Results {
         let rows = Row::all(designs).filter(|row| row.total().is_some());
-        let mut left_out =
-            vec!["governing profile", "governing method", "required length", "notes"];
+        let mut left_out = vec![
+            "governing profile",
+            "governing method",
+            "required length",
+            "notes",
+            "plugged total",
+            "unplugged total",
+        ];
         let is_ultimate = |row: Row| row.result.is_none_or(|it| it.basis == Basis::Ultimate);
         left_out.extend(Row::all(designs).all(is_ultimate).then_some("basis"));
-        self.table(self.capacity_columns(), rows, &left_out).without_empty(&["lower", "upper"])
+        self.table(self.capacity_columns(), rows, &left_out).without_empty(&[
+            "lower",
+            "upper",
+            "plug",
+            "required toe depth",
+            "design capacity",
+        ])
     }
 
     /// One row for each pile: what governs, the length that it needs, and its outcome.

@@ -1,5 +1,8 @@
 //! The `pile` command.
 
+mod choices;
+mod site_tests;
+
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -9,13 +12,15 @@ use geocapacity::io::pile::Schedule;
 use geocapacity::io::soil::{Profiles, read_all_profiles};
 use geocapacity::io::table::Table;
 use geocapacity::note::{Note, gathered};
-use geocapacity::pile::{Candidate, Code, Consolidation, Design, Designer, Method, Settings};
+use geocapacity::pile::{Candidate, Design, Designer, Method};
 use geocapacity::report::pile::{Calculation, Tables};
 use geocapacity::report::table::{Format, Part};
 use geocapacity::soil::Water;
-use geocapacity::units::{Dimension, Unit, UnitSystem};
+use geocapacity::units::Dimension;
 use rayon::prelude::*;
 
+use self::choices::{DesignChoices, MethodChoices};
+use self::site_tests::SiteTests;
 use crate::cpt_factor::ConeFactor;
 use crate::layers::measure;
 use crate::output::{Output, Units};
@@ -45,6 +50,8 @@ pub struct Args {
     #[arg(long, value_delimiter = ',', ignore_case = true,
         value_parser = PossibleValuesParser::new(Method::ALL.iter().map(|it| it.name())).try_map(|name| name.parse::<Method>()))]
     methods: Vec<Method>,
+    #[command(flatten)]
+    tests: SiteTests,
     /// A model from `fit --kind pile` for the learned row, in place of the built-in one
     #[arg(long)]
     model: Option<PathBuf>,
@@ -71,129 +78,11 @@ pub struct Args {
     choices: MethodChoices,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum CodeName {
-    /// Eurocode 7: correlation factors over the profiles, and partial factors
-    Ec7,
-    /// AASHTO LRFD: each method's own resistance factor
-    Aashto,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Design")]
-struct DesignChoices {
-    /// Take the design loads as factored, and the factors on resistance from this code
-    #[arg(long, value_enum, ignore_case = true)]
-    code: Option<CodeName>,
-    /// Replace or add a factor of the code, such as gamma-t=1.3 or unified=0.5; may be repeated
-    #[arg(long, value_name = "NAME=VALUE", requires = "code", value_delimiter = ',', value_parser = named_factor)]
-    factor: Vec<(String, f64)>,
-    /// The step between trial toes, with its unit [default: 0.1m, or 1ft with --units us]
-    #[arg(long, value_name = "LENGTH", value_parser = measure(Dimension::Length))]
-    step: Option<f64>,
-    /// Find one toe depth for all profiles, though they have ground levels
-    #[arg(long)]
-    by_depth: bool,
-    /// The share of the toe resistance that is mobilised under downdrag
-    #[arg(long, value_name = "SHARE", default_value_t = 1.0)]
-    toe_mobilised: f64,
-}
-
-fn named_factor(text: &str) -> Result<(String, f64), &'static str> {
-    let named =
-        text.split_once('=').and_then(|(name, it)| Some((name.into(), it.trim().parse().ok()?)));
-    named.ok_or("give a name and a number, such as gamma-t=1.3")
-}
-
-impl DesignChoices {
-    fn apply(&self, mut designer: Designer, system: UnitSystem) -> Result<Designer> {
-        if let Some(name) = self.code {
-            let code = match name {
-                CodeName::Ec7 => Code::eurocode_7(),
-                CodeName::Aashto => Code::aashto(),
-            };
-            let replace =
-                |code: Code, (name, value): &(String, f64)| code.with_factor(name, *value);
-            designer = designer.code(self.factor.iter().try_fold(code, replace)?);
-        }
-        if let Some(step) = self.step.or((system == UnitSystem::Us).then(|| Unit::FT.to_api(1.0))) {
-            designer = designer.step(step)?;
-        }
-        if self.by_depth {
-            designer = designer.by_depth();
-        }
-        designer.toe_mobilised(self.toe_mobilised)
-    }
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum History {
-    Normal,
-    Over,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Choices within the methods")]
-struct MethodChoices {
-    /// FHWA: do not cap the effective stress at the toe at 143.6 kPa
-    #[arg(long)]
-    no_toe_stress_cap: bool,
-    /// FHWA: give H sections the rough adhesion curves
-    #[arg(long)]
-    rough_h_piles: bool,
-    /// USACE: earth pressure coefficient in sand [default: 2, or 1.5 for H and open pipe]
-    #[arg(long, value_name = "K")]
-    usace_k: Option<f64>,
-    /// USACE: use the adhesion for very long piles in clay
-    #[arg(long)]
-    usace_long_piles: bool,
-    /// Lambda: the clay's consolidation [default: judged from su and stress]
-    #[arg(long, value_enum)]
-    consolidation: Option<History>,
-    /// Unified: the share of the friction that sensitive clay takes [default: 0.5]
-    #[arg(long, value_name = "SHARE")]
-    sensitive_factor: Option<f64>,
-    /// Unified: the measured length of an open pipe's plug over its embedment
-    #[arg(long, value_name = "RATIO")]
-    plug_length_ratio: Option<f64>,
-}
-
-impl MethodChoices {
-    fn settings(&self) -> Result<Settings> {
-        let mut settings = Settings::new()
-            .toe_stress_cap(!self.no_toe_stress_cap)
-            .rough_h_piles(self.rough_h_piles)
-            .usace_long_piles(self.usace_long_piles);
-        if let Some(history) = self.consolidation {
-            settings = settings.consolidation(match history {
-                History::Normal => Consolidation::Normal,
-                History::Over => Consolidation::Over,
-            });
-        }
-        if let Some(k) = self.usace_k {
-            settings = settings.usace_k(k)?;
-        }
-        if let Some(factor) = self.sensitive_factor {
-            settings = settings.sensitive_factor(factor)?;
-        }
-        if let Some(ratio) = self.plug_length_ratio {
-            settings = settings.plug_length_ratio(ratio)?;
-        }
-        Ok(settings)
-    }
-}
-
 pub fn run(args: Args) -> Result<()> {
-    let inputs = args.layers.iter().chain([&args.piles]).chain(&args.model);
+    let inputs = args.layers.iter().chain([&args.piles]).chain(&args.model).chain(&args.tests.file);
     args.report.check_path(inputs)?;
     let system = args.units.system;
-    let model = args.model.as_ref().map(read_model).transpose()?.map(
-        |model: geocapacity::model::Model<_>| {
-            std::sync::Arc::new(move |cases: &[geocapacity::pile::PileCase], level| {
-                model.estimate_each(cases, level)
-            }) as _
-        },
-    );
+    let model = args.model.as_ref().map(read_model).transpose()?;
     let mut designer = Designer::new(args.choices.settings()?).cross_check(model, args.level)?;
     designer = args.design.apply(designer, system)?;
     if !args.methods.is_empty() {
@@ -204,7 +93,10 @@ pub fn run(args: Args) -> Result<()> {
     if let Some(depth) = args.water_table {
         profiles = profiles.with_water(Water::at(depth))?;
     }
-    let (candidates, on_input) = args.read_piles(&designer, &profiles)?;
+    let table = Table::read(&args.piles)?;
+    let (mut candidates, mut on_input) = args.read_piles(&table, &designer, &profiles)?;
+    let designer = args.tests.apply(designer, &table, &mut candidates, &profiles, &mut on_input)?;
+    drop(table);
 
     let tables = Tables::new(&designer, &candidates, system);
     let (reported, mut notes) = args.design_and_print(&designer, &tables, &candidates)?;
@@ -222,12 +114,12 @@ pub fn run(args: Args) -> Result<()> {
 impl Args {
     fn read_piles(
         &self,
+        table: &Table,
         designer: &Designer,
         profiles: &Profiles,
     ) -> Result<(Vec<Candidate>, Vec<Note>)> {
-        let table = Table::read(&self.piles)?;
         let read = || {
-            let schedule = Schedule::read(&table, profiles)?;
+            let schedule = Schedule::read(table, profiles)?;
             for (row, candidate) in schedule.candidates.iter().enumerate() {
                 designer.check(candidate).map_err(|fault| table.locate_at(row, fault))?;
             }
@@ -235,7 +127,7 @@ impl Args {
         };
         // A misspelt column may be what the error comes of.
         read().inspect_err(|_| {
-            let notes = [Schedule::unknown_columns(&table), profiles.notes_on([])].concat();
+            let notes = [Schedule::unknown_columns(table), profiles.notes_on([])].concat();
             self.output.messages(notes, self.units.system);
         })
     }
