@@ -1,7 +1,7 @@
 //! The rows of an AGS4 file's groups, sorted by hole.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use crate::error::require_at_most;
@@ -74,14 +74,14 @@ impl Row<'_> {
 #[derive(Debug)]
 pub(super) struct Records<'a> {
     pub name: String,
-    rows: Vec<Row<'a>>,
+    groups: BTreeMap<&'static str, Vec<Row<'a>>>,
     /// The groups that lost a row, each with the note that says so.
     pub torn: Vec<(&'static str, Note)>,
 }
 
 impl<'a> Records<'a> {
-    pub fn rows(&self, group: &str) -> impl Iterator<Item = &Row<'a>> {
-        self.rows.iter().filter(move |row| row.layout.wanted.0 == group)
+    pub fn rows(&self, group: &str) -> impl Iterator<Item = &Row<'a>> + use<'_, 'a> {
+        self.groups.get(group).into_iter().flatten()
     }
 }
 
@@ -175,14 +175,21 @@ impl<'a> Groups<'a> {
             }
         }
         let row = Row { layout: Rc::clone(layout), cells, line };
-        hole.map_or(&mut self.abbreviations, |hole| &mut self.holes[hole].rows).push(row);
+        hole.map_or(&mut self.abbreviations, |hole| {
+            self.holes[hole].groups.entry(group).or_default()
+        })
+        .push(row);
         Ok(())
     }
 
     fn position(&mut self, name: &str) -> usize {
         if !self.positions.contains_key(name) {
             self.positions.insert(name.into(), self.holes.len());
-            self.holes.push(Records { name: name.into(), rows: Vec::new(), torn: Vec::new() });
+            self.holes.push(Records {
+                name: name.into(),
+                groups: BTreeMap::new(),
+                torn: Vec::new(),
+            });
         }
         self.positions[name]
     }

@@ -43,7 +43,7 @@ impl Soil {
     /// The main noun of the first sentence decides, as in "Stiff sandy CLAY with gravel". A silt
     /// that is described both as plastic and by its consistency, as in "Soft clayey SILT", is clay.
     pub fn from_description(description: &str) -> Option<Self> {
-        Description::from(description).soils[0]
+        noun(description).or_else(|| Description::from(description).soils[0])
     }
 }
 

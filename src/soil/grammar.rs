@@ -41,7 +41,10 @@ pub(super) fn words(lower: &str) -> Vec<&str> {
     }
     let (mut words, mut rest) = (Vec::<&str>::with_capacity(plain.len()), &plain[..]);
     while let [first, ..] = rest {
-        let compound = COMPOUNDS.iter().find(|(parts, _)| rest.starts_with(parts));
+        let compound = COMPOUNDS.iter().find(|(parts, _)| {
+            // The first letter spares most comparisons.
+            parts[0].bytes().next() == first.bytes().next() && rest.starts_with(parts)
+        });
         let (length, word) = compound.map_or((1, *first), |(parts, word)| (parts.len(), word));
         // "Soft clay sand is fine" has lost a full stop.
         if matches!(rest, [_, "is" | "are", ..])

@@ -71,6 +71,14 @@ impl Layer {
         }
     }
 
+    /// A layer of the soil that a logger's words name, [with](Self::with_description) those words;
+    /// `None` if they name none. See [`Soil::from_description`].
+    pub fn described(top: f64, bottom: f64, description: &str) -> Option<Self> {
+        let description = Description::from(description);
+        let soil = description.soils().next()?;
+        Some(Self { description: Some(description), ..Self::new(top, bottom, soil) })
+    }
+
     properties! {
         UnitWeight, unit_weight, with_unit_weight, "total unit weight, kN/m³";
         BuoyantUnitWeight, buoyant_unit_weight, with_buoyant_unit_weight, "buoyant unit weight, kN/m³";

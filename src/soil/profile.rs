@@ -51,18 +51,12 @@ impl TryFrom<Unchecked> for Profile {
     type Error = Error;
 
     fn try_from(Unchecked { layers, water, ground_level, sounding }: Unchecked) -> Result<Self> {
-        let mut profile = Self::new(layers)?;
-        if let Some(water) = water {
-            profile = profile.with_water(water)?;
-        }
+        let mut profile = Self::with_levels(layers, water, ground_level)?;
         profile.cone = sounding.map(|sounding| Arc::new(Interpretation::new(sounding, water)));
         if profile.cone.as_ref().is_some_and(|it| (it.tested_to() - profile.depth()).abs() > 1e-3) {
             return Err(Error::invalid("sounding", "does not end where the layers do"));
         }
-        match ground_level {
-            Some(level) => profile.with_ground_level(level),
-            None => Ok(profile),
-        }
+        Ok(profile)
     }
 }
 
@@ -80,7 +74,20 @@ impl Profile {
     ///
     /// A fault in a layer is an [`Error::Item`] with that layer's position.
     pub fn new(layers: impl IntoIterator<Item = Layer>) -> Result<Self> {
-        Ok(Self::filled(checked(layers)?, None, None))
+        Self::with_levels(layers, None, None)
+    }
+
+    /// As [`new`](Self::new), [`with_water`](Self::with_water) and
+    /// [`with_ground_level`](Self::with_ground_level) together, which fills the gaps only once.
+    pub(crate) fn with_levels(
+        layers: impl IntoIterator<Item = Layer>,
+        water: Option<Water>,
+        ground_level: Option<f64>,
+    ) -> Result<Self> {
+        let layers = checked(layers)?;
+        water.as_ref().map_or(Ok(()), Water::check)?;
+        ground_level.map_or(Ok(()), check_ground_level)?;
+        Ok(Self::filled(layers, water, ground_level))
     }
 
     /// The strata of a cone sounding, which keep its readings. It has no water table yet, and until
@@ -162,7 +169,7 @@ impl Profile {
     ///
     /// If no ground has such a level.
     pub fn with_ground_level(self, level: f64) -> Result<Self> {
-        require_within("ground level", level, GROUND_LEVELS, "m")?;
+        check_ground_level(level)?;
         Ok(Self { ground_level: Some(level), readings: OnceLock::new(), ..self })
     }
 
@@ -326,6 +333,10 @@ impl Profile {
         dry * layer.unit_weight().unwrap_or(0.0)
             + (height - dry) * layer.buoyant_unit_weight().unwrap_or(0.0)
     }
+}
+
+fn check_ground_level(level: f64) -> Result<()> {
+    require_within("ground level", level, GROUND_LEVELS, "m")
 }
 
 fn checked(layers: impl IntoIterator<Item = Layer>) -> Result<Vec<Layer>> {

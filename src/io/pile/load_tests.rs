@@ -71,7 +71,7 @@ impl LoadTests {
         for column in table.columns() {
             let taken = known.iter().chain(&Self::RESULTS).chain(&["capacity"]);
             let is_free = !taken.into_iter().any(|name| column.header().is_named(name));
-            if let Some(values) = one_for_each_test(column, &groups).filter(|_| is_free) {
+            if let Some(values) = is_free.then(|| one_for_each_test(column, &groups)).flatten() {
                 carried.push((column.header().text().to_owned(), values));
                 known.push(column.header().name());
             }

@@ -12,7 +12,8 @@ use crate::soil::borehole::{self, Borehole, Sample, Spt, Stratum, blow_count};
 use crate::soil::{Property, Soil};
 use crate::{Error, Result};
 
-const MAX_STRATA_OF_A_HOLE: usize = 5_000;
+/// Of geology and tests, without the readings of cones and standpipes.
+const MAX_ROWS_OF_A_HOLE: usize = 5_000;
 
 #[rustfmt::skip]
 const GROUPS: [Wanted; 16] = [
@@ -135,8 +136,9 @@ fn sounding_hole(name: String, sounding: Result<LocatedSounding>, notes: &mut Ve
 /// Without a stratum or an SPT, the ones around it would stand in for ground that may be weaker.
 fn torn_log(records: &Records) -> Option<String> {
     let torn = records.torn.iter().find(|(group, _)| ["GEOL", "ISPT"].contains(group));
-    let is_long = records.rows("GEOL").nth(MAX_STRATA_OF_A_HOLE).is_some();
-    let too_long = || format!("it has over {MAX_STRATA_OF_A_HOLE} strata, which is the limit");
+    let groups = GROUPS.iter().map(|(group, _)| group).filter(|it| !["SCPT", "MOND"].contains(it));
+    let is_long = groups.flat_map(|group| records.rows(group)).nth(MAX_ROWS_OF_A_HOLE).is_some();
+    let too_long = || format!("it has over {MAX_ROWS_OF_A_HOLE} rows, which is the limit");
     torn.map(|(_, note)| note.to_string()).or(is_long.then(too_long))
 }
 

@@ -27,7 +27,6 @@ pub struct Profiles {
     positions: HashMap<String, usize>,
     /// On the files as a whole.
     notes: Vec<Note>,
-    worded: std::sync::OnceLock<Vec<String>>,
 }
 
 #[derive(Debug, Clone)]
@@ -46,7 +45,7 @@ pub(crate) struct Hole {
 impl Profiles {
     pub(super) fn new(file: &str, is_ags: bool, holes: Vec<Hole>, notes: Vec<Note>) -> Self {
         let positions = holes.iter().zip(0..).map(|(hole, at)| (hole.name.clone(), at)).collect();
-        Self { file: file.into(), is_ags, holes, positions, notes, worded: Default::default() }
+        Self { file: file.into(), is_ags, holes, positions, notes }
     }
 
     /// The profiles of several files, under the name `file`.
@@ -136,11 +135,6 @@ impl Profiles {
                 .extend(hole.notes.iter().cloned().chain(of_ground).map(|it| it.about(&hole.name)));
         }
         notes
-    }
-
-    /// [`all_notes`](Self::all_notes) in English.
-    pub fn notes(&self) -> &[String] {
-        self.worded.get_or_init(|| self.all_notes().iter().map(ToString::to_string).collect())
     }
 
     pub(crate) fn holes(&self) -> &[Hole] {

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use rayon::prelude::*;
+
 use super::columns::{PROPERTIES, Unedited, unedited};
 use super::profiles::{Hole, Profiles};
 use crate::error::require_at_most;
@@ -41,15 +43,18 @@ pub(super) fn read(table: &Table) -> Result<Profiles> {
     let values = PROPERTIES.map(|(property, _)| property.name());
     let known = [OTHER_COLUMNS, TOP, BOTTOM, TOP_LEVEL, BOTTOM_LEVEL, GROUND_LEVEL, WATER_LEVEL];
     let known = [&known.concat()[..], &values].concat();
-    let mut notes = [table.notes(), &table.unknown_columns(&known)].concat();
+    let notes = [table.notes(), &table.unknown_columns(&known)].concat();
 
     let names = table.required_text("profile")?;
     let groups = rows_by_name((0..table.rows()).map(|row| names.require(row)))?;
-    let mut holes = Vec::with_capacity(groups.len());
-    for (name, rows) in groups {
+    let hole = |(name, rows): (&str, Vec<usize>)| {
+        let mut notes = Vec::new();
         let hole = Hole::new(name, columns.profile(&rows, &mut notes)?);
-        holes.push(Hole { water_seen: columns.water_seen.get(rows[0])?, ..hole });
-    }
+        Ok(Hole { water_seen: columns.water_seen.get(rows[0])?, notes, ..hole })
+    };
+    // Gathered in order first, so that the fault reported is always the first.
+    let holes: Vec<Result<Hole>> = groups.into_par_iter().map(hole).collect();
+    let holes = holes.into_iter().collect::<Result<_>>()?;
     Ok(Profiles::new(table.file(), false, holes, notes))
 }
 
@@ -143,21 +148,15 @@ impl<'a> Columns<'a> {
         let mut layers = layers.collect::<Result<Vec<_>>>()?;
         layers.sort_by(|a, b| a.1.top().total_cmp(&b.1.top()));
         let (sorted, layers): (Vec<usize>, Vec<Layer>) = layers.into_iter().unzip();
-        let mut profile = Profile::new(layers).map_err(|fault| match fault {
-            Error::Item { index, cause } => self.table.locate_at(sorted[index], *cause),
-            fault => self.table.locate_at(rows[0], fault),
-        })?;
         let water = self.constant(rows, "water table", |row| self.depth(row, self.water, level))?;
-        if let Some((row, depth)) = water {
-            profile =
-                profile.with_water(Water::at(depth)).map_err(|it| self.table.locate_at(row, it))?;
+        let (water_row, water) = water.map(|(row, depth)| (row, Water::at(depth))).unzip();
+        if let Some((row, water)) = water_row.zip(water) {
+            water.check().map_err(|fault| self.table.locate_at(row, fault))?;
         }
-        match ground {
-            Some((row, level)) => {
-                profile.with_ground_level(level).map_err(|it| self.table.locate_at(row, it))
-            }
-            None => Ok(profile),
-        }
+        Profile::with_levels(layers, water, level).map_err(|fault| match fault {
+            Error::Item { index, cause } => self.table.locate_at(sorted[index], *cause),
+            fault => self.table.locate_at(ground.map_or(rows[0], |(row, _)| row), fault),
+        })
     }
 
     /// As given, or else the highest top of a layer; with its row.
@@ -232,24 +231,28 @@ impl<'a> Columns<'a> {
     fn layer(&self, row: usize, ground: Option<f64>, notes: &mut Vec<Note>) -> Result<Layer> {
         let fault = |column, cause: String| self.table.error(Some(row), Some(column), cause);
         let words = self.soil.require(row)?;
-        let soil = Soil::from_description(words).ok_or_else(|| {
-            let kinds = "clay, silt, sand, gravel, peat, chalk, rock or made ground";
-            fault("soil", format!("\"{words:.60}\" names no soil; write {kinds}"))
-        })?;
         let end = |columns: DepthOrLevel| {
             let lacking = || columns[usize::from(columns[1].cells.is_present())].cells.require(row);
             self.depth(row, columns, ground)?.map_or_else(lacking, Ok)
         };
-        let mut layer = Layer::new(end(self.top)?, end(self.bottom)?, soil);
-        layer = match (words.eq_ignore_ascii_case(soil.name()), self.description.get(row)) {
-            (true, more) => layer.with_description(more.unwrap_or_default()),
-            // A name or a symbol says less than a description.
-            (false, Some(more)) if !words.contains(' ') => {
-                layer.with_description(&format!("({words}) {more}"))
+        let (top, bottom) = (end(self.top)?, end(self.bottom)?);
+        let named = || Soil::from_description(words).map(|soil| Layer::new(top, bottom, soil));
+        let is_phrase = !words.chars().all(char::is_alphabetic)
+            && !words.eq_ignore_ascii_case(Soil::MadeGround.name());
+        let layer = match (is_phrase, self.description.get(row)) {
+            (true, None) => Layer::described(top, bottom, words),
+            (true, Some(more)) => {
+                named().map(|layer| layer.with_description(&format!("{words}. {more}")))
             }
-            (false, Some(more)) => layer.with_description(&format!("{words}. {more}")),
-            (false, None) => layer.with_description(words),
+            (false, more) => named().map(|layer| {
+                let is_name = words.eq_ignore_ascii_case(layer.soil().name());
+                layer.with_description(more.unwrap_or(if is_name { "" } else { words }))
+            }),
         };
+        let mut layer = layer.ok_or_else(|| {
+            let kinds = "clay, silt, sand, gravel, peat, chalk, rock or made ground";
+            fault("soil", format!("\"{words:.60}\" names no soil; write {kinds}"))
+        })?;
         if let Some(source) = self.source.get(row) {
             layer = layer.with_remark(source);
         }
@@ -306,7 +309,7 @@ impl<'a> Columns<'a> {
                 let count = blow_count(written).filter(|_| !is_plain).ok_or(fault)?;
                 let note = COUNT_READ.note().with("row", self.table.row_number(row));
                 let note = note.with("written", written).with("count", Detail::Number(count));
-                notes.push(note.about(self.table.file()));
+                notes.push(note);
                 Ok(Some(count))
             }
             // Under a header without a unit, 72 can only be a percentage.

@@ -1,5 +1,7 @@
 //! The profiles of a site, whose holes inform each other.
 
+use rayon::prelude::*;
+
 use super::borrowing::SiteTests;
 use super::layering::TestedBed;
 use super::records::{Borehole, Sample};
@@ -48,35 +50,27 @@ pub struct InterpretedHole {
 /// assumed, from the same soil nearby or from the same unit in the other holes.
 pub fn interpret(holes: &[Borehole]) -> Vec<InterpretedHole> {
     let mut notes = vec![Vec::new(); holes.len()];
-    let tested = holes.iter().zip(&mut notes).map(|(hole, notes)| tested_beds(hole, notes));
+    let tested = holes.par_iter().zip(&mut notes).map(|(hole, notes)| tested_beds(hole, notes));
     let tested: Vec<_> = tested.collect();
     let site = SiteTests::of(tested.iter().map(|beds| beds.as_deref().unwrap_or_default()));
-    let mut interpreted = Vec::with_capacity(holes.len());
-    for (index, mut notes) in notes.into_iter().enumerate() {
+    let hole = |(index, mut notes): (usize, Vec<Note>)| {
         let profile = tested[index].as_ref().map_err(Note::clone).and_then(|beds| {
             let mut layers = Vec::new();
             for bed in beds {
-                match bed.layers(&mut notes) {
-                    none if none.is_empty() => {
-                        layers.push(site.lend_to(bed, (index, beds), &mut notes))
-                    }
-                    some => layers.extend(some),
-                }
+                let cut = bed.layers(&mut notes);
+                layers.extend(cut.is_empty().then(|| site.lend_to(bed, (index, beds), &mut notes)));
+                layers.extend(cut);
             }
-            let profile =
-                Profile::new(layers).and_then(|profile| match holes[index].ground_level {
-                    Some(level) => profile.with_ground_level(level),
-                    None => Ok(profile),
-                });
+            let profile = Profile::with_levels(layers, None, holes[index].ground_level);
             profile.map_err(|fault| IMPOSSIBLE.note().with("cause", fault.to_string()))
         });
         if profile.is_err() {
             // What was repaired in a hole that is not used would only bury the reason.
             notes.clear();
         }
-        interpreted.push(InterpretedHole { profile, notes });
-    }
-    interpreted
+        InterpretedHole { profile, notes }
+    };
+    notes.into_par_iter().enumerate().map(hole).collect()
 }
 
 fn tested_beds<'a>(hole: &'a Borehole, notes: &mut Vec<Note>) -> Result<Vec<TestedBed<'a>>, Note> {

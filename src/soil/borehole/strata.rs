@@ -2,6 +2,7 @@
 
 use super::records::Stratum;
 use crate::note::{Note, NoteKind};
+use crate::soil::description::Description;
 use crate::soil::{Layer, Soil};
 
 const NOT_LOGGED: NoteKind = NoteKind::caution(
@@ -64,7 +65,8 @@ pub(super) fn beds<'a>(strata: &'a [Stratum], notes: &mut Vec<Note>) -> Vec<Bed<
 /// and broken rock just as they would a soil, so a legend for one of those prevails. Where one says
 /// clay and the other sand, the drainage is uncertain.
 fn layer(stratum: &Stratum, top: f64, bottom: f64) -> Layer {
-    let (described, legend) = (Soil::from_description(&stratum.description), &stratum.legend);
+    let words = Description::from(stratum.description.as_str());
+    let (described, legend) = (words.soils().next(), &stratum.legend);
     let shown = |soil: &Soil| described == Some(*soil) || legend.contains(soil);
     let weakest = [Soil::MadeGround, Soil::Void, Soil::Peat].into_iter().find(shown);
     let mineral = legend.iter().copied().find(|soil| soil.is_mineral_soil());
@@ -74,7 +76,8 @@ fn layer(stratum: &Stratum, top: f64, bottom: f64) -> Layer {
         _ => described.or(mineral).or(rock),
     };
     let soil = weakest.or(soil).unwrap_or(Soil::Unknown);
-    let layer = Layer::new(top, bottom, soil).with_description(&stratum.description);
+    let mut layer = Layer::new(top, bottom, soil);
+    layer.description = Some(words).filter(|words| !words.text().is_empty());
     let conflicts = match soil {
         Soil::Clay => legend.iter().any(|shown| shown.is_coarse()),
         _ => soil.is_mineral_soil() && legend.contains(&Soil::Clay),
