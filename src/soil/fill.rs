@@ -75,7 +75,11 @@ impl Layer {
     /// weights, density classes and learned features, but never for a strength.
     fn fill_count(&mut self, middle: f64) {
         let energy = self.value(EnergyRatio).map_or(60.0, |ratio| ratio * 100.0);
-        self.derive(N60, Rule::Energy, self.n().map(|n| n * energy / 60.0));
+        if let Some(n60) = self.n().map(|n| n * energy / 60.0) {
+            let believed = self.believed_count(n60);
+            let rule = if believed < n60 { Rule::Description } else { Rule::Energy };
+            self.derive(N60, rule, Some(believed));
+        }
         if self.given_count().is_some() {
             return;
         }
@@ -96,6 +100,27 @@ impl Layer {
         }
         if self.n_corrected().is_none() {
             self.derive(N60, Rule::NFromQc, self.qc().map(|qc| qc / self.soil().qc_per_blow()));
+        }
+    }
+
+    /// As much of a count as the description allows, so that no weight or density class follows a
+    /// test that the strength does not.
+    fn believed_count(&self, n60: f64) -> f64 {
+        match (&self.description, self.class()) {
+            (Some(words), SoilClass::Sand) => words.allowed_count(n60),
+            (Some(words), SoilClass::Clay) if !self.is_given_cohesion() => {
+                let su = n60 * SU_PER_BLOW;
+                if words.allowed_su(su) < su { words.allowed_su(su) / SU_PER_BLOW } else { n60 }
+            }
+            _ => n60,
+        }
+    }
+
+    /// `rule`, unless the description has limited the count that it starts from.
+    fn rule_on_count(&self, rule: Rule) -> Rule {
+        match self.get(N60).map(|count| count.origin) {
+            Some(Origin::Derived(Rule::Description)) => Rule::Description,
+            _ => rule,
         }
     }
 
@@ -134,7 +159,8 @@ impl Layer {
 
     fn fill_su(&mut self, overburden: Overburden) {
         let by_spt = self.given_count().and(self.n60());
-        let by_spt = by_spt.map(|n60| (n60.min(HIGHEST_COUNT) * SU_PER_BLOW, Rule::SuFromN));
+        let by_spt = by_spt
+            .map(|n60| (n60.min(HIGHEST_COUNT) * SU_PER_BLOW, self.rule_on_count(Rule::SuFromN)));
         let by_cone = self.qc().map(|qc| {
             let total = overburden.total.min((1.0 - LEAST_NET_SHARE) * qc);
             (correlations::su_from_cone(qc, total, self.nkt()), Rule::SuFromQc)
@@ -175,7 +201,8 @@ impl Layer {
         if let Some(count) = self.given_count().and(self.n_corrected()) {
             let described = self.description.as_ref().zip(self.n60().filter(|n60| *n60 > 0.0));
             let share = described.map_or(1.0, |(words, n60)| words.allowed_count(n60) / n60);
-            let rule = |rule| if share < 1.0 { Rule::Description } else { rule };
+            let rule =
+                |rule| if share < 1.0 { Rule::Description } else { self.rule_on_count(rule) };
             phi = Some((correlations::phi_from_n(soil, share * count), rule(Rule::PhiFromN)));
             delta = Some((correlations::delta_from_n(soil, share * count), rule(Rule::DeltaFromN)));
         }

@@ -49,9 +49,9 @@ impl Profile {
                     .is_some_and(|it| it.origin == Origin::Derived(Rule::Description))
             };
             let term = layer.description.as_ref().and_then(|description| description.term());
-            if let Some(term) =
-                term.filter(|_| is_limited(Property::Su) || is_limited(Property::Phi))
-            {
+            if let Some(term) = term.filter(|_| {
+                [Property::N60, Property::Su, Property::Phi].into_iter().any(is_limited)
+            }) {
                 notes.push(layer.name_in(ABOVE_DESCRIPTION.note()).with("term", term));
             }
             let given = layer.given(Property::Su).zip(layer.description.as_ref());

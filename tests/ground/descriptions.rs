@@ -173,6 +173,8 @@ fn a_test_far_above_the_description_is_limited_without_a_jump() {
     let su = |n| filled(layer("Very soft CLAY").with_n(n)).layers()[0].get(Property::Su).unwrap();
     assert_eq!((su(18.0).value, su(18.0).origin), (20.0, Origin::Derived(Rule::Description)));
     assert_eq!(su(4.0).value, 24.0);
+    let weight = |layer| filled(layer).layers()[0].unit_weight();
+    assert_eq!(weight(layer("Very soft CLAY").with_n(18.0)), weight(layer("clay").with_su(20.0)));
     for step in 1..200 {
         let n = f64::from(step) / 10.0;
         assert!((su(n * 1.01).value / su(n).value - 1.0).abs() < 0.021, "{n}");
