@@ -28,7 +28,7 @@ pub(super) type Wanted = (&'static str, &'static [(&'static str, &'static str)])
 
 /// A group as one file lays it out.
 #[derive(Debug, Clone)]
-struct Layout {
+struct GroupLayout {
     wanted: Wanted,
     /// The field of each wanted heading.
     fields: Vec<Option<usize>>,
@@ -41,7 +41,7 @@ struct Layout {
 /// One DATA row, cut down to the wanted headings.
 #[derive(Debug)]
 pub(super) struct Row<'a> {
-    layout: Rc<Layout>,
+    layout: Rc<GroupLayout>,
     cells: Vec<Cow<'a, str>>,
     pub line: usize,
 }
@@ -51,12 +51,12 @@ impl Row<'_> {
         self.layout.wanted.1.iter().position(|(name, _)| *name == heading)
     }
 
-    pub fn text(&self, heading: &str) -> &str {
+    pub(super) fn text(&self, heading: &str) -> &str {
         self.position(heading).map_or("", |position| &self.cells[position])
     }
 
     /// A bound such as `>130` or `<10` is taken at its number.
-    pub fn number(&self, heading: &str) -> Option<f64> {
+    pub(super) fn number(&self, heading: &str) -> Option<f64> {
         let text = self.text(heading).trim_start_matches(['>', '<', '=', '≤', '≥', ' ']);
         let text = text.trim_end_matches(['+', '%', ' ']);
         let number = text.parse().or_else(|_| text.replace(',', ".").parse());
@@ -64,7 +64,7 @@ impl Row<'_> {
     }
 
     /// A number in the API's unit.
-    pub fn measure(&self, heading: &str) -> Option<f64> {
+    pub(super) fn measure(&self, heading: &str) -> Option<f64> {
         let unit = self.layout.units[self.position(heading)?].as_ref()?.as_ref().ok()?;
         Some(unit.to_api(self.number(heading)?))
     }
@@ -72,31 +72,31 @@ impl Row<'_> {
 
 /// Everything read for one hole.
 #[derive(Debug)]
-pub(super) struct Records<'a> {
+pub(super) struct HoleRows<'a> {
     pub name: String,
     groups: BTreeMap<&'static str, Vec<Row<'a>>>,
     /// The groups that lost a row, each with the note that says so.
     pub torn: Vec<(&'static str, Note)>,
 }
 
-impl<'a> Records<'a> {
-    pub fn rows(&self, group: &str) -> impl Iterator<Item = &Row<'a>> + use<'_, 'a> {
+impl<'a> HoleRows<'a> {
+    pub(super) fn rows(&self, group: &str) -> impl Iterator<Item = &Row<'a>> + use<'_, 'a> {
         self.groups.get(group).into_iter().flatten()
     }
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Groups<'a> {
-    pub holes: Vec<Records<'a>>,
+pub(super) struct AgsFile<'a> {
+    pub holes: Vec<HoleRows<'a>>,
     /// The rows of the ABBR group, which belong to no hole.
     pub abbreviations: Vec<Row<'a>>,
     pub notes: Vec<Note>,
     positions: HashMap<String, usize>,
 }
 
-impl<'a> Groups<'a> {
-    pub fn read(file: &str, text: &'a str, wanted: &[Wanted]) -> Result<Self> {
-        let (mut groups, mut layout) = (Self::default(), None::<Rc<Layout>>);
+impl<'a> AgsFile<'a> {
+    pub(super) fn read(file: &str, text: &'a str, wanted: &[Wanted]) -> Result<Self> {
+        let (mut groups, mut layout) = (Self::default(), None::<Rc<GroupLayout>>);
         let (mut rows, mut any_group) = (0, false);
         for (line, record) in records(text) {
             let here = |fault: Error| Error::in_file(file, Some(line), fault);
@@ -105,7 +105,7 @@ impl<'a> Groups<'a> {
                 (Some("GROUP"), _) => {
                     let name = fields(record).into_iter().nth(1).unwrap_or_default();
                     let known = wanted.iter().find(|(group, _)| group.eq_ignore_ascii_case(&name));
-                    (layout, any_group) = (known.map(|&it| Rc::new(Layout::of(it))), true);
+                    (layout, any_group) = (known.map(|&it| Rc::new(GroupLayout::of(it))), true);
                 }
                 (Some("HEADING"), Some(it)) => {
                     Rc::make_mut(it).place(&fields(record)).map_err(here)?
@@ -131,7 +131,7 @@ impl<'a> Groups<'a> {
 
     fn add(
         &mut self,
-        layout: &mut Rc<Layout>,
+        layout: &mut Rc<GroupLayout>,
         mut fields: Vec<Cow<'a, str>>,
         line: usize,
     ) -> Result<()> {
@@ -185,7 +185,7 @@ impl<'a> Groups<'a> {
     fn position(&mut self, name: &str) -> usize {
         if !self.positions.contains_key(name) {
             self.positions.insert(name.into(), self.holes.len());
-            self.holes.push(Records {
+            self.holes.push(HoleRows {
                 name: name.into(),
                 groups: BTreeMap::new(),
                 torn: Vec::new(),
@@ -195,7 +195,7 @@ impl<'a> Groups<'a> {
     }
 }
 
-impl Layout {
+impl GroupLayout {
     fn of(wanted: Wanted) -> Self {
         let count = wanted.1.len();
         Self {

@@ -20,7 +20,7 @@ use super::{Soil, chart};
 const FAR_ABOVE: [f64; 2] = [1.5, 2.0];
 
 /// The weakest and the strongest term used, as in "soft to firm".
-type Band = [&'static Term; 2];
+type TermRange = [&'static Term; 2];
 
 /// The logger's words, and what they say.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -29,8 +29,8 @@ pub(super) struct Description {
     text: Arc<str>,
     /// The principal soil, and a second one that behaves otherwise, as in "SAND and CLAY".
     soils: [Option<Soil>; 2],
-    consistency: Option<Band>,
-    density: Option<Band>,
+    consistency: Option<TermRange>,
+    density: Option<TermRange>,
     is_plastic_silt: bool,
     pub is_organic: bool,
     pub is_carbonate: bool,
@@ -48,52 +48,53 @@ impl Soil {
 }
 
 impl Description {
-    pub fn text(&self) -> &str {
+    pub(super) fn text(&self) -> &str {
         &self.text
     }
 
-    pub fn soils(&self) -> impl Iterator<Item = Soil> {
+    pub(super) fn soils(&self) -> impl Iterator<Item = Soil> {
         self.soils.into_iter().flatten()
     }
 
     /// Whether it has the words of a soil that holds its water. Gravel may be called hard.
-    pub fn sounds_cohesive(&self) -> bool {
+    pub(super) fn sounds_cohesive(&self) -> bool {
         self.is_plastic_silt || self.consistency.is_some_and(|[weakest, _]| weakest.name != "hard")
     }
 
-    pub fn sounds_granular(&self) -> bool {
+    pub(super) fn sounds_granular(&self) -> bool {
         self.density.is_some() && self.consistency.is_none()
     }
 
     /// Whether it is called soft, loose or organic.
-    pub fn sounds_weak(&self) -> bool {
-        let is_weak =
-            |[weakest, _]: Band| weakest.name.ends_with("soft") || weakest.name.ends_with("loose");
+    pub(super) fn sounds_weak(&self) -> bool {
+        let is_weak = |[weakest, _]: TermRange| {
+            weakest.name.ends_with("soft") || weakest.name.ends_with("loose")
+        };
         self.is_organic || self.consistency.into_iter().chain(self.density).any(is_weak)
     }
 
     /// The weakest consistency in it if `soil` is clay, and otherwise the weakest density.
-    pub fn weakest_term(&self, soil: Soil) -> Option<&'static Term> {
+    pub(super) fn weakest_term(&self, soil: Soil) -> Option<&'static Term> {
         if soil == Soil::Clay { self.consistency } else { self.density }.map(|[weakest, _]| weakest)
     }
 
     /// The strongest term of consistency or density in it.
-    pub fn term(&self) -> Option<&'static str> {
+    pub(super) fn term(&self) -> Option<&'static str> {
         self.consistency.or(self.density).map(|[_, strongest]| strongest.name)
     }
 
     /// As much of a derived su as the consistency allows, kPa.
-    pub fn allowed_su(&self, su: f64) -> f64 {
+    pub(super) fn allowed_su(&self, su: f64) -> f64 {
         allowed(su, self.consistency)
     }
 
     /// Whether the consistency rules out an su altogether, kPa.
-    pub fn is_far_below(&self, su: f64) -> bool {
+    pub(super) fn is_far_below(&self, su: f64) -> bool {
         self.consistency.is_some_and(|[_, strongest]| su > FAR_ABOVE[1] * strongest.most)
     }
 
     /// As much of a blow count as the density allows.
-    pub fn allowed_count(&self, count: f64) -> f64 {
+    pub(super) fn allowed_count(&self, count: f64) -> f64 {
         allowed(count, self.density)
     }
 
@@ -182,7 +183,7 @@ impl From<Description> for String {
 
 /// The value itself unless it is far above the band, and then the top of the band. Between the two
 /// it falls evenly, so that a small change in a test makes no jump.
-fn allowed(value: f64, band: Option<Band>) -> f64 {
+fn allowed(value: f64, band: Option<TermRange>) -> f64 {
     match band.map(|[_, strongest]| strongest.most) {
         Some(most) if value > FAR_ABOVE[0] * most => {
             most * chart::read(&FAR_ABOVE, &[FAR_ABOVE[0], 1.0], value / most)

@@ -377,12 +377,17 @@ mod by_property {
 
     type Values = [Option<Value>; Property::ALL.len()];
 
-    pub fn serialize<S: Serializer>(values: &Values, serializer: S) -> Result<S::Ok, S::Error> {
+    pub(super) fn serialize<S: Serializer>(
+        values: &Values,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
         let known = Property::ALL.iter().zip(values).filter(|(_, value)| value.is_some());
         serializer.collect_map(known.collect::<Vec<_>>())
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Values, D::Error> {
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Values, D::Error> {
         let known = HashMap::<Property, Option<Value>>::deserialize(deserializer)?;
         Ok(Property::ALL.map(|property| known.get(&property).copied().flatten()))
     }

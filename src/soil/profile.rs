@@ -25,7 +25,7 @@ const GROUND_LEVELS: RangeInclusive<f64> = -4000.0..=6000.0;
 ///
 /// Every layer of a profile has both a total and a buoyant unit weight.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(try_from = "Unchecked")]
+#[serde(try_from = "SavedProfile")]
 pub struct Profile {
     layers: Vec<Layer>,
     water: Option<Water>,
@@ -40,17 +40,19 @@ pub struct Profile {
 }
 
 #[derive(Deserialize)]
-struct Unchecked {
+struct SavedProfile {
     layers: Vec<Layer>,
     water: Option<Water>,
     ground_level: Option<f64>,
     sounding: Option<Sounding>,
 }
 
-impl TryFrom<Unchecked> for Profile {
+impl TryFrom<SavedProfile> for Profile {
     type Error = Error;
 
-    fn try_from(Unchecked { layers, water, ground_level, sounding }: Unchecked) -> Result<Self> {
+    fn try_from(
+        SavedProfile { layers, water, ground_level, sounding }: SavedProfile,
+    ) -> Result<Self> {
         let mut profile = Self::with_levels(layers, water, ground_level)?;
         profile.cone = sounding.map(|sounding| Arc::new(Interpretation::new(sounding, water)));
         if profile.cone.as_ref().is_some_and(|it| (it.tested_to() - profile.depth()).abs() > 1e-3) {

@@ -84,7 +84,7 @@ pub(super) struct Term {
 
 impl Term {
     /// The bottom of the band or, where that is zero, its middle.
-    pub fn cautious(&self) -> f64 {
+    pub(super) fn cautious(&self) -> f64 {
         if self.least > 0.0 { self.least } else { self.most / 2.0 }
     }
 }

@@ -19,7 +19,7 @@ use crate::saving::Report;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  \
     geocapacity layers examples/data/site.ags --water-table 2m --format csv > layers.csv")]
-pub struct Args {
+pub(crate) struct Args {
     /// Layers tables (CSV or xlsx), AGS4 files, soundings, or folders of them
     #[arg(required = true)]
     files: Vec<PathBuf>,
@@ -36,7 +36,7 @@ pub struct Args {
     units: Units,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub(crate) fn run(args: Args) -> Result<()> {
     args.report.check_path(&args.files)?;
     let mut profiles = args.cone_factor.apply(read_all_profiles(&args.files)?)?;
     if let Some(depth) = args.water_table {
@@ -49,7 +49,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 /// Parses an option such as `355.6mm` into the API's unit. The unit is never assumed.
-pub fn measure(dimension: Dimension) -> impl Fn(&str) -> Result<f64, String> + Clone {
+pub(crate) fn measure(dimension: Dimension) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
         let number = text.trim_end_matches(char::is_alphabetic);
         let unit = Unit::parse(&text[number.len()..]).filter(|unit| unit.dimension() == dimension);

@@ -20,7 +20,7 @@ use crate::saving::Report;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  \
     geocapacity load-test examples/data/load-test.csv --report load-test.html")]
-pub struct Args {
+pub(crate) struct Args {
     /// Load and settlement in time order, unloading included (CSV or xlsx)
     curves: PathBuf,
     /// Width of the pile with its unit, such as 400mm, in place of the column
@@ -43,7 +43,7 @@ pub struct Args {
     units: Units,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub(crate) fn run(args: Args) -> Result<()> {
     args.report.check_path([&args.curves])?;
     let mut pile = TestedPile::default();
     (pile.width, pile.length, pile.axial_stiffness) =

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::located::{LocatedSounding, Setup, is_void_marker, number, placed};
-use crate::io::ags::{Records, Row};
+use crate::io::ags::{HoleRows, Row};
 use crate::note::NoteKind;
 use crate::soil::cone::{ConeReading, FieldRecord};
 use crate::{Error, Result};
@@ -15,11 +15,11 @@ const TORN_ROWS: NoteKind = NoteKind::warning(
 );
 
 /// The location's sounding; `None` if it has no readings.
-pub(in crate::io) fn from_ags(file: &str, records: &Records) -> Option<Result<LocatedSounding>> {
+pub(in crate::io) fn from_ags(file: &str, records: &HoleRows) -> Option<Result<LocatedSounding>> {
     records.rows("SCPT").next().map(|_| sounding(file, records))
 }
 
-fn sounding(file: &str, records: &Records) -> Result<LocatedSounding> {
+fn sounding(file: &str, records: &HoleRows) -> Result<LocatedSounding> {
     let area_ratio = |push: &Row| {
         let setup = Setup { area_ratio: push.number("SCPG_CAR"), ..Setup::default() };
         setup.without_placeholders().area_ratio

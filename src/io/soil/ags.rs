@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::profiles::{Hole, Profiles};
-use crate::io::ags::{Groups, Records, Row, Wanted, descriptor};
+use crate::io::ags::{AgsFile, HoleRows, Row, Wanted, descriptor};
 use crate::io::cone::{self, LocatedSounding};
 use crate::io::table::decode;
 use crate::note::{Detail, Note, NoteKind};
@@ -78,7 +78,7 @@ pub(super) fn recognise(file: &str, bytes: &[u8]) -> Result<bool> {
 
 pub(super) fn read(file: &str, bytes: &[u8]) -> Result<Profiles> {
     let text = decode(bytes);
-    let groups = Groups::read(file, &text, &GROUPS)?;
+    let groups = AgsFile::read(file, &text, &GROUPS)?;
     let meanings = groups.abbreviations.iter();
     let meanings: Meanings = meanings
         .map(|row| ((row.text("ABBR_HDNG"), row.text("ABBR_CODE")), row.text("ABBR_DESC")))
@@ -134,7 +134,7 @@ fn sounding_hole(name: String, sounding: Result<LocatedSounding>, notes: &mut Ve
 }
 
 /// Without a stratum or an SPT, the ones around it would stand in for ground that may be weaker.
-fn torn_log(records: &Records) -> Option<String> {
+fn torn_log(records: &HoleRows) -> Option<String> {
     let torn = records.torn.iter().find(|(group, _)| ["GEOL", "ISPT"].contains(group));
     let groups = GROUPS.iter().map(|(group, _)| group).filter(|it| !["SCPT", "MOND"].contains(it));
     let is_long = groups.flat_map(|group| records.rows(group)).nth(MAX_ROWS_OF_A_HOLE).is_some();
@@ -143,7 +143,7 @@ fn torn_log(records: &Records) -> Option<String> {
 }
 
 struct HoleReader<'a> {
-    records: &'a Records<'a>,
+    records: &'a HoleRows<'a>,
     meanings: &'a Meanings<'a>,
     notes: Vec<Note>,
 }
@@ -321,7 +321,7 @@ fn standard_legend(code: &str) -> Option<Soil> {
 }
 
 /// The highest level among strikes, their rises, levels during SPTs and standpipe readings, m.
-fn shallowest_water(records: &Records) -> Option<f64> {
+fn shallowest_water(records: &HoleRows) -> Option<f64> {
     let levels = ["WSTG_DPTH", "WSTD_POST", "ISPT_WAT"].into_iter().flat_map(|heading| {
         records.rows(&heading[..4]).filter_map(move |row| row.measure(heading))
     });

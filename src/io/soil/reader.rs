@@ -39,7 +39,7 @@ const ROUNDING: f64 = 0.02;
 
 pub(super) fn read(table: &Table) -> Result<Profiles> {
     require_at_most("layers", table.rows(), MAX_ROWS).map_err(|fault| table.locate(fault))?;
-    let columns = Columns::of(table)?;
+    let columns = LayerColumns::of(table)?;
     let values = PROPERTIES.map(|(property, _)| property.name());
     let known = [OTHER_COLUMNS, TOP, BOTTOM, TOP_LEVEL, BOTTOM_LEVEL, GROUND_LEVEL, WATER_LEVEL];
     let known = [&known.concat()[..], &values].concat();
@@ -96,7 +96,7 @@ impl<'a> Lengths<'a> {
 /// A point that is given by its depth or by its level.
 type DepthOrLevel<'a> = [Lengths<'a>; 2];
 
-struct Columns<'a> {
+struct LayerColumns<'a> {
     table: &'a Table,
     top: DepthOrLevel<'a>,
     bottom: DepthOrLevel<'a>,
@@ -113,7 +113,7 @@ struct Columns<'a> {
     description: Text<'a>,
 }
 
-impl<'a> Columns<'a> {
+impl<'a> LayerColumns<'a> {
     fn of(table: &'a Table) -> Result<Self> {
         let mut values = Vec::new();
         for (property, unit) in PROPERTIES {

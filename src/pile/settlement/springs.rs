@@ -34,7 +34,12 @@ pub(super) enum Spring {
 
 impl Spring {
     /// `stress` is the vertical effective stress, kPa.
-    pub fn of_shaft(springs: Springs, width: f64, stress: f64, direction: Direction) -> Self {
+    pub(super) fn of_shaft(
+        springs: Springs,
+        width: f64,
+        stress: f64,
+        direction: Direction,
+    ) -> Self {
         match springs {
             Springs::ApiClay => Self::ApiClayShaft { width },
             Springs::ApiSand => Self::ApiSandShaft,
@@ -51,7 +56,7 @@ impl Spring {
         }
     }
 
-    pub fn of_toe(springs: Springs, width: f64) -> Self {
+    pub(super) fn of_toe(springs: Springs, width: f64) -> Self {
         match springs {
             Springs::ApiClay | Springs::ApiSand => Self::ApiToe { width },
             Springs::UnifiedSand { .. } => Self::UnifiedToe { width },
@@ -59,7 +64,7 @@ impl Spring {
     }
 
     /// The share of the peak resistance at a displacement, m.
-    pub fn share(self, displacement: f64) -> f64 {
+    pub(super) fn share(self, displacement: f64) -> f64 {
         match self {
             Self::ApiClayShaft { width } => {
                 chart::read(&CLAY_DISPLACEMENTS, &CLAY_SHARES, displacement / width)

@@ -28,14 +28,14 @@ pub(super) enum Blows {
 }
 
 impl Blows {
-    pub fn count(self) -> f64 {
+    pub(super) fn count(self) -> f64 {
         match self {
             Self::Count(count) => count.min(HIGHEST_COUNT),
             Self::Refusal(counted) => counted.clamp(REFUSAL, HIGHEST_COUNT),
         }
     }
 
-    pub fn parse(report: &str) -> Option<Self> {
+    pub(super) fn parse(report: &str) -> Option<Self> {
         let report = report.trim().to_lowercase();
         let (head, detail) = report.split_once('(').unwrap_or((&report, ""));
         let head = head.trim();
@@ -73,7 +73,7 @@ pub(super) struct Drive {
 
 impl Drive {
     /// Whether it stopped short, in harder driving than 50 blows for the test drive.
-    pub fn refuses(self) -> bool {
+    pub(super) fn refuses(self) -> bool {
         self.blows >= FEWEST_TO_REFUSE
             && self.millimetres < TEST_DRIVE
             && self.blows * TEST_DRIVE >= REFUSAL * self.millimetres

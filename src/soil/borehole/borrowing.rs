@@ -58,7 +58,7 @@ struct TestResult {
 pub(super) struct SiteTests(HashMap<UnitKey, Vec<TestResult>>);
 
 impl SiteTests {
-    pub fn of<'a>(holes: impl Iterator<Item = &'a [TestedBed<'a>]>) -> Self {
+    pub(super) fn of<'a>(holes: impl Iterator<Item = &'a [TestedBed<'a>]>) -> Self {
         let mut units: HashMap<UnitKey, Vec<TestResult>> = HashMap::new();
         for (hole, beds) in holes.enumerate() {
             for tested in beds.iter().filter(|tested| tested.bed.layer.soil().is_mineral_soil()) {
@@ -86,7 +86,7 @@ impl SiteTests {
     }
 
     /// The stratum `untested` of hole number `hole`, which has these `beds`, as a layer.
-    pub fn lend_to(
+    pub(super) fn lend_to(
         &self,
         untested: &TestedBed,
         (hole, beds): (usize, &[TestedBed]),

@@ -40,7 +40,7 @@ pub(super) struct TestedBed<'a> {
 }
 
 /// The tests that one layer is made from.
-struct Station {
+struct TestedDepth {
     depth: f64,
     count: Option<Count>,
     strength: Option<Sample>,
@@ -48,7 +48,7 @@ struct Station {
 
 impl TestedBed<'_> {
     /// The stratum with its mean unit weight, to two decimals, which is finer than the tests.
-    pub fn weighed(&self) -> Layer {
+    pub(super) fn weighed(&self) -> Layer {
         let sum: f64 = self.unit_weights.iter().map(|sample| sample.value).sum();
         match self.unit_weights.len() {
             0 => self.bed.layer.clone(),
@@ -57,22 +57,23 @@ impl TestedBed<'_> {
     }
 
     /// Cuts the stratum halfway between its tests; empty if it has none.
-    pub fn layers(&self, notes: &mut Vec<Note>) -> Vec<Layer> {
-        let (whole, stations) = (self.weighed(), self.stations(notes));
+    pub(super) fn layers(&self, notes: &mut Vec<Note>) -> Vec<Layer> {
+        let (whole, tested_depths) = (self.weighed(), self.tested_depths(notes));
         let (mut layers, mut top) = (Vec::new(), whole.top);
-        for (index, station) in stations.iter().enumerate() {
-            let halfway = stations.get(index + 1).map(|next| station.depth.midpoint(next.depth));
+        for (index, tested) in tested_depths.iter().enumerate() {
+            let halfway =
+                tested_depths.get(index + 1).map(|next| tested.depth.midpoint(next.depth));
             let (mut layer, mut sources) = (whole.clone(), Vec::new());
             (layer.top, layer.bottom) = (top, halfway.map_or(whole.bottom, to_hundredths));
-            if let Some(count) = station.count {
+            if let Some(count) = tested.count {
                 layer = count.give_energy_to(layer.with_n(count.blows.count()));
                 sources.push(count.source());
             }
-            if let Some(Sample { depth, value }) = station.strength {
+            if let Some(Sample { depth, value }) = tested.strength {
                 layer = layer.with_su(value);
                 sources.push(format!("strength test at {depth:.2} m"));
             }
-            let reach = (station.depth - layer.top).max(layer.bottom - station.depth);
+            let reach = (tested.depth - layer.top).max(layer.bottom - tested.depth);
             if whole.soil().is_mineral_soil() && reach > REACH {
                 notes
                     .push(layer.name_in(FAR_FROM_TEST.note()).with("reach", Detail::Length(REACH)));
@@ -83,7 +84,7 @@ impl TestedBed<'_> {
         layers
     }
 
-    fn stations(&self, notes: &mut Vec<Note>) -> Vec<Station> {
+    fn tested_depths(&self, notes: &mut Vec<Note>) -> Vec<TestedDepth> {
         let layer = &self.bed.layer;
         // A test below the end of the log stands at its end.
         let inside = |depth: f64| depth.clamp(layer.top, layer.bottom);
@@ -95,7 +96,7 @@ impl TestedBed<'_> {
         }
         let is_clay = layer.soil() == Soil::Clay && !layer.has_uncertain_drainage();
 
-        let mut stations = Vec::new();
+        let mut tested_depths = Vec::new();
         for &strength in &strengths {
             let away = |count: &Count| (inside(count.depth) - inside(strength.depth)).abs();
             let beside = counts.iter().filter(|count| away(count) <= SAME_SAMPLE);
@@ -103,7 +104,7 @@ impl TestedBed<'_> {
             // Soil that may be granular needs a count for its drained reading.
             let nearest = || counts.iter().min_by(|a, b| away(a).total_cmp(&away(b)));
             let count = beside.or_else(|| nearest().filter(|_| !is_clay)).copied();
-            stations.push(Station {
+            tested_depths.push(TestedDepth {
                 depth: inside(strength.depth),
                 count,
                 strength: Some(strength),
@@ -122,11 +123,11 @@ impl TestedBed<'_> {
             {
                 notes.push(SPT_SUPERSEDED.note());
             } else {
-                stations.push(Station { depth, count: Some(count), strength: None });
+                tested_depths.push(TestedDepth { depth, count: Some(count), strength: None });
             }
         }
-        stations.sort_by(|a, b| a.depth.total_cmp(&b.depth));
-        stations
+        tested_depths.sort_by(|a, b| a.depth.total_cmp(&b.depth));
+        tested_depths
     }
 }
 

@@ -47,15 +47,15 @@ pub(super) struct Count {
 }
 
 impl Count {
-    pub fn n60(&self) -> f64 {
+    pub(super) fn n60(&self) -> f64 {
         self.blows.count() * self.energy_ratio.map_or(1.0, |ratio| ratio / STANDARD_ENERGY)
     }
 
-    pub fn is_refusal(&self) -> bool {
+    pub(super) fn is_refusal(&self) -> bool {
         matches!(self.blows, Blows::Refusal(_))
     }
 
-    pub fn give_energy_to(&self, layer: Layer) -> Layer {
+    pub(super) fn give_energy_to(&self, layer: Layer) -> Layer {
         match self.energy_ratio {
             Some(ratio) if self.energy_is_assumed => {
                 layer.with_assumed(Property::EnergyRatio, ratio)
@@ -65,7 +65,7 @@ impl Count {
         }
     }
 
-    pub fn source(&self) -> String {
+    pub(super) fn source(&self) -> String {
         format!("SPT{} at {:.2} m", if self.is_refusal() { " refusal" } else { "" }, self.top)
     }
 }
