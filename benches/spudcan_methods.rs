@@ -35,6 +35,19 @@ fn interbedded(count: usize) -> SpudcanCase {
     SpudcanCase::new(Spudcan::new(12.0).with_preload(40e3), Profile::new(layers).unwrap()).unwrap()
 }
 
+/// 60 m of sand and clay in turn.
+fn alternating(count: usize) -> SpudcanCase {
+    let layers = (0..count).map(|index| {
+        let [top, bottom] = [index, index + 1].map(|edge| 60.0 * edge as f64 / count as f64);
+        let layer = match index % 2 {
+            0 => Layer::new(top, bottom, Soil::Sand).with_phi(spread(index, 0.618, 30.0, 36.0)),
+            _ => Layer::new(top, bottom, Soil::Clay).with_su(top + spread(index, 0.618, 8.0, 14.0)),
+        };
+        layer.with_buoyant_unit_weight(8.0)
+    });
+    SpudcanCase::new(Spudcan::new(12.0).with_preload(40e3), Profile::new(layers).unwrap()).unwrap()
+}
+
 fn methods(criterion: &mut Criterion) {
     let assessor = Assessor::new();
     let case = SpudcanCase::try_from(sand_over_clay(1)).unwrap();
@@ -53,10 +66,17 @@ fn methods(criterion: &mut Criterion) {
         let (id, case) = (BenchmarkId::new("assess by layers", layers), interbedded(layers));
         group.bench_function(id, |bencher| bencher.iter(|| assessor.assess(&case).unwrap()));
     }
-    group.bench_function("probability from 2000 seabeds", |bencher| {
-        let case = interbedded(10);
-        bencher.iter(|| assessor.probability(&case, &SoilUncertainty::new()).unwrap());
-    });
+    for layers in [1000, 10_000] {
+        let (id, case) = (BenchmarkId::new("assess alternating", layers), alternating(layers));
+        group.bench_function(id, |bencher| bencher.iter(|| assessor.assess(&case).unwrap()));
+    }
+    for layers in [10, 1000] {
+        let (id, case) = (BenchmarkId::new("probability by layers", layers), interbedded(layers));
+        let uncertainty = SoilUncertainty::new();
+        group.bench_function(id, |bencher| {
+            bencher.iter(|| assessor.probability(&case, &uncertainty).unwrap())
+        });
+    }
 }
 
 criterion_group!(benches, methods);

@@ -23,7 +23,7 @@ const DIP: Change = Change { size: 0.038, length: 0.08 };
 /// A dip lasts until the resistance is this many times the peak.
 pub(super) const CLEAR_OF_PEAK: f64 = 1.012;
 /// A leg runs where the resistance gains less than `size` over `length`: a slow rise, or none.
-const RUNS: [Change; 2] = [Change { size: 0.05, length: 0.25 }, Change { size: 0.01, length: 0.2 }];
+const RUNS: [Change; 2] = [Change { size: 0.04, length: 0.25 }, Change { size: 0.01, length: 0.2 }];
 
 /// One point of a [`Curve`].
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -120,7 +120,7 @@ impl Peak {
     }
 }
 
-/// A stretch over which a leg sinks a quarter of a diameter for under 5% more load, or a fifth for
+/// A stretch over which a leg sinks a quarter of a diameter for under 4% more load, or a fifth for
 /// under 1%.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -17,7 +17,7 @@ const SPACING: f64 = 0.05;
 const MOST_SPACINGS: f64 = 2000.0;
 /// Resistance climbs steeply towards a bed of this contrast, half as strong again...
 const MARKED_CONTRAST: f64 = 0.2;
-/// ...so the curve gets points at these heights above it, in diameters.
+/// ...so the curve gets points at these distances above it, and below the seabed, in diameters.
 const APPROACH: [f64; 3] = [0.012, 0.03, 0.065];
 /// A cone that is partly in is worked out at this many contact diameters, less the full one.
 const CONTACT_STEPS: usize = 8;
@@ -97,7 +97,11 @@ impl<'a> Footing<'a> {
                 (0..(ground.depth() / spacing).ceil() as usize).map(|it| it as f64 * spacing);
             let mut depths: Vec<f64> = (even.chain([ground.depth()]))
                 .chain(rises.iter().chain(&falls).map(|step| step.depth))
-                .chain(approaches.filter(|&depth| depth > 0.0))
+                .chain(
+                    approaches
+                        .chain(APPROACH.map(|it| it * diameter))
+                        .filter(|it| (0.0..ground.depth()).contains(it)),
+                )
                 .collect();
             depths.sort_by(f64::total_cmp);
             // Of two that differ by rounding, the deeper lies in the bed below a boundary.

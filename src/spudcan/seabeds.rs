@@ -18,9 +18,6 @@ const CRUST_RATIO: f64 = 1.15;
 /// Of one profile, only this many of the most marked crusts are set on the others.
 const MOST_CRUSTS: usize = 3;
 
-/// Uncertain soil with less cone resistance than this is too soft to be a drained crust, kPa.
-const LEAST_DRAINED_QC: f64 = 1000.0;
-
 /// One account of the ground.
 #[derive(Debug, Clone)]
 pub(super) struct Seabed {
@@ -78,28 +75,12 @@ fn of_sounding(name: &str, source: &Arc<Profile>, phi_cv: f64) -> Result<Vec<Sea
     let mut seabeds = Vec::new();
     for bound in [StrengthBound::Best, StrengthBound::Lower, StrengthBound::Upper] {
         let name = joined(name, &bound.to_string());
-        for (reading, profile) in both_ways(Arc::new(with_mud_undrained(&source.seabed(bound)?)?)) {
+        for (reading, profile) in both_ways(Arc::new(source.seabed(bound)?)) {
             let seabed = Seabed::of(joined(&name, reading), profile, phi_cv);
             seabeds.push(Seabed { sounding: Some((source.clone(), bound)), ..seabed });
         }
     }
     Ok(seabeds)
-}
-
-/// Under the low stresses near the seabed, Ic puts even soft clay among the silts. Read as drained,
-/// it would be a crust of sand that bears several times its own cone resistance.
-fn with_mud_undrained(profile: &Profile) -> Result<Profile> {
-    let alike = |a: &Layer, b: &Layer| a.has_uncertain_drainage() == b.has_uncertain_drainage();
-    let mut is_mud = profile.layers().chunk_by(alike).flat_map(|layers| {
-        let sum = |value: fn(&Layer) -> f64| layers.iter().map(value).sum::<f64>();
-        let qc = sum(|it| it.qc().unwrap_or(0.0) * it.thickness()) / sum(Layer::thickness);
-        let is_mud = layers[0].has_uncertain_drainage() && qc < LEAST_DRAINED_QC;
-        std::iter::repeat_n(is_mud, layers.len())
-    });
-    profile.map_layers(|layer| match is_mud.next() {
-        Some(true) => layer.with_drainage(Drainage::Undrained),
-        _ => layer,
-    })
 }
 
 fn joined(name: &str, qualifier: &str) -> String {

@@ -90,12 +90,15 @@ impl SiteAssessment {
     /// updated forecast. `on_leg` is called as each leg's chance is found.
     ///
     /// # Errors
-    /// If a value of `uncertainty` is out of its range.
+    /// If a value of `uncertainty` is out of its range, or with a record it draws over 50,000 seabeds.
     pub fn with_uncertainty(
         mut self,
         uncertainty: SoilUncertainty,
         on_leg: impl Fn(),
     ) -> Result<Self> {
+        for group in self.groups_with_records() {
+            self.update(&group, &uncertainty)?;
+        }
         for (leg, assessment) in self.legs.iter().zip(&mut self.assessments) {
             if let Ok(case) = &leg.case
                 && let Some(chance) = self.assessor.probability(case, &uncertainty)?
@@ -103,9 +106,6 @@ impl SiteAssessment {
                 assessment.add_probability(chance);
             }
             on_leg();
-        }
-        for group in self.groups_with_records() {
-            self.update(&group, &uncertainty)?;
         }
         Ok(Self { uncertainty: Some(uncertainty), ..self })
     }

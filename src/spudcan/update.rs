@@ -20,6 +20,7 @@ use super::seabeds::Seabed;
 use super::trace::{Extent, Tracer};
 use super::uncertainty::SoilUncertainty;
 use crate::Result;
+use crate::error::require_at_most;
 use crate::random::generator;
 
 // These errors are standard deviations of a logarithm. They are round figures, not measured ones.
@@ -42,6 +43,8 @@ const WORST_FIT: f64 = 2.0;
 const LEAST_CREDIBLE: f64 = 0.05;
 /// Each account forecasts from at least this many seabeds.
 const LEAST_FORECASTS: usize = 200;
+/// Every drawn seabed is kept until the forecasts are made.
+const MOST_SEABEDS: usize = 50_000;
 /// The spacing of the forecast's points, in diameters, and the most of them.
 const SPACING: f64 = 0.04;
 const MOST_POINTS: f64 = 300.0;
@@ -52,8 +55,17 @@ struct Account<'a> {
     method: &'a dyn SpudcanMethod,
 }
 
-/// For each reading, the least and the greatest logarithm of a factor on the curve that meets it.
-type Misfit = Vec<(f64, f64)>;
+/// The logarithm of the factor on a curve that meets one reading.
+#[derive(Debug, Clone, Copy)]
+struct Match {
+    log_factor: f64,
+    /// How much less and how much more would do within the error of the penetration. It is infinite
+    /// at the seabed, where a footing rests under any load that the soil can carry.
+    slack: (f64, f64),
+}
+
+/// One for each reading.
+type Misfit = Vec<Match>;
 
 /// How well each drawn seabed explains one record.
 pub(super) struct RecordFit {
@@ -83,6 +95,7 @@ impl<'a> DrawnSeabeds<'a> {
         uncertainty: &'a SoilUncertainty,
     ) -> Result<Option<Self>> {
         uncertainty.check()?;
+        require_at_most("drawn seabeds with a record", uncertainty.samples, MOST_SEABEDS)?;
         let (spudcan, seabeds) = assessor.prepare(case)?;
         let known = seabeds.iter().filter_map(Seabed::central_ground);
         let grounds: Vec<_> =
@@ -224,15 +237,25 @@ fn misfit(curve: &Curve, readings: &[LoadReading]) -> Misfit {
     let envelope = curve.envelope();
     let of = |&LoadReading { penetration, load }: &LoadReading| {
         let factor_at = |depth: f64| (load / envelope.load_at(depth)).ln();
-        (factor_at(penetration + DEPTH_ERROR), factor_at(penetration - DEPTH_ERROR))
+        let [least, exact, most] =
+            [DEPTH_ERROR, 0.0, -DEPTH_ERROR].map(|it| factor_at(penetration + it));
+        match exact.is_finite() {
+            true => Match { log_factor: exact, slack: (exact - least, most - exact) },
+            false => Match { log_factor: least, slack: (0.0, f64::INFINITY) },
+        }
     };
     readings.iter().map(of).collect()
 }
 
 /// The sum of the squared misses, in units of `error`, of a curve that is scaled by `log_factor`.
 fn squared_errors(misfit: &Misfit, log_factor: f64, error: f64) -> f64 {
-    let miss = |&(least, most): &(f64, f64)| (least - log_factor).max(log_factor - most).max(0.0);
-    misfit.iter().map(|range| (miss(range) / error).powi(2)).sum()
+    let squared = |reading: &Match| {
+        let miss = log_factor - reading.log_factor;
+        let slack = if miss < 0.0 { reading.slack.0 } else { reading.slack.1 };
+        // An error that is spread evenly over ±s has the variance s²/3.
+        miss * miss / (error * error + slack * slack / 3.0)
+    };
+    misfit.iter().map(squared).sum()
 }
 
 fn summarise(

@@ -217,7 +217,9 @@ impl Evidence<'_> {
         let cone = self.seabed.sounding.as_ref().and_then(|(source, _)| source.cone());
         assessment.notes.extend(cone.into_iter().flat_map(|cone| cone.seabed_notes()));
         let gap = cone.and_then(|cone| cautions::gap_in_reach(cone.gaps(), reach));
-        for doubt in cautions::doubts(felt).chain(gap) {
+        // The sounding's own notes speak of its gaps.
+        gap.into_iter().for_each(|gap| assessment.doubt(gap));
+        for doubt in cautions::doubts(felt) {
             assessment.notes.push(doubt.clone());
             assessment.doubt(doubt);
         }

@@ -78,11 +78,79 @@ fn the_probability_follows_the_seed_and_the_preload() {
 }
 
 #[test]
+fn bounds_and_a_record_give_one_verdict_and_an_updated_curve() {
+    let [legs, seabed, record] = ["spudcans-bounds", "seabed-bounds", "preload-record"]
+        .map(|it| format!("examples/data/{it}.csv"));
+    let arguments = ["spudcan", &legs, "--layers", &seabed, "--samples", "300", "--format", "csv"];
+    let with =
+        |record: &str, option| run(&[&arguments[..], &["--record", record, option]].concat());
+    let bow = &with(&record, "--summary").rows()[0];
+    assert!(bow["verdict"] == "punch-through" && bow["reason"].starts_with("LB: "));
+    assert!(number(bow, "least penetration [m]") < 5.0 && number(bow, "penetration [m]") > 12.0);
+    let reserve = 118.0 - 70.0 - 15.0 - number(bow, "tip penetration [m]");
+    assert_relative_eq!(number(bow, "leg reserve [m]"), reserve, epsilon = 1e-6);
+
+    // The record has 26 MN with the tip at 4.4 m, and so the widest section at 2.9 m.
+    let curves = with(&record, "--curves").rows();
+    let mut updated = curves.iter().filter(|row| row["id"] == "bow" && row["method"] == "updated");
+    let near = updated.find(|row| number(row, "depth [m]") > 2.7).unwrap();
+    assert!(number(near, "lower [MN]") < 26.0 && 26.0 < number(near, "upper [MN]"), "{near:?}");
+
+    let scratch = Scratch::new();
+    let stray = scratch.file("stray.csv", "id,penetration [m],load [MN]\nbow,1,10\nstern,2,20\n");
+    with(&stray, "--summary").refused(&["stray.csv", "row 3", "stern"]);
+}
+
+#[test]
+fn limit_analysis_adds_a_curve_and_a_mechanism_in_clay_alone() {
+    let scratch = Scratch::new();
+    let report = scratch.path("report.html");
+    let legs = "id,profile,diameter [m],preload [MN]\ncrust,crust,10,20\nsand,sand,10,20\n";
+    let seabed = "profile,top [m],bottom [m],soil,buoyant unit weight [kN/m3],su [kPa],phi [deg]\n\
+                  crust,0,5,clay,7,40,\ncrust,5,8,clay,7,10,\nsand,0,30,sand,10,,35\n";
+    let outcome = spudcan(legs, seabed, &["--limit-analysis", "--curves", "--report", &report]);
+    assert!(
+        outcome.stderr.contains("sand: skipped surrogate, limit-analysis"),
+        "{}",
+        outcome.stderr
+    );
+    // An independent program gives 174.1 kPa.
+    let pressure = number(row(&outcome.rows(), "crust", "limit-analysis"), "net pressure [kPa]");
+    assert_relative_eq!(pressure, 174.1, max_relative = 0.015);
+    assert!(std::fs::read_to_string(report).unwrap().contains("Failure mechanism at"));
+}
+
+/// A simulated trace, read every `step` metres, with `noise` as the amplitude of a ripple in qc.
+fn trace(su: fn(f64) -> f64, step: f64, noise: f64) -> String {
+    let reading = |index: usize| {
+        let depth = index as f64 * step;
+        let ripple = (37.0 * depth).sin() * (5.3 * depth).cos();
+        let net = 14.0 * su(depth) * (1.0 + noise * ripple);
+        format!("cpt,{depth:.2},{:.1},{:.2}\n", net + 17.0 * depth, 0.03 * net)
+    };
+    let readings: String = (1..(50.0 / step) as usize).map(reading).collect();
+    format!("profile,depth [m],qc [kPa],fs [kPa]\n{readings}")
+}
+
+#[test]
+fn no_verdict_jumps_with_the_sampling_or_noise_of_a_cone_trace() {
+    let strengthening: fn(f64) -> f64 = |depth| 8.0 + 1.8 * depth;
+    let crust: fn(f64) -> f64 = |depth| if depth < 5.0 { 70.0 } else { 8.0 + 1.2 * depth };
+    for (su, verdict) in [(strengthening, "safe"), (crust, "punch-through")] {
+        for (step, noise) in [(0.01, 0.0), (0.1, 0.0), (0.02, 0.15), (0.05, 0.15)] {
+            let legs = "id,profile,diameter [m],preload [MN]\nbow,cpt,12,35\n";
+            let rows = spudcan(legs, &trace(su, step, noise), &["--summary"]).rows();
+            assert_eq!(rows[0]["verdict"], verdict, "{step} m, {noise}: {:?}", rows[0]);
+        }
+    }
+}
+
+#[test]
 fn a_fitted_model_adds_a_learned_row_where_it_can() {
     let scratch = Scratch::new();
     let model = train(&scratch, "fit", RECORDS, &[]);
     let outcome = run(&["spudcan", LEGS, "--layers", SEABED, "--model", &model, "--format", "csv"]);
-    assert!(outcome.stderr.contains("port: there is no learned peak"), "{}", outcome.stderr);
+    assert!(outcome.stderr.contains("starboard: there is no learned peak"), "{}", outcome.stderr);
     let rows = outcome.rows();
     assert_eq!(rows.iter().filter(|row| row["method"] == "learned").count(), 1);
     let [lower, peak, upper] = ["lower [kPa]", "peak [kPa]", "upper [kPa]"]
@@ -105,7 +173,7 @@ fn a_low_learned_peak_takes_away_a_safe_verdict() {
 #[test]
 fn a_model_of_something_else_is_refused() {
     let model = "tests/fixtures/saved/v1/summary.json";
-    spudcan(FIELD_LEGS, FIELD_SEABED, &["--model", model]).refused(&["--kind spudcan"]);
+    spudcan(FIELD_LEGS, FIELD_SEABED, &["--model", model]).refused(&["summary.json", "trained on"]);
 }
 
 #[test]
@@ -144,8 +212,8 @@ fn the_report_shows_a_curve_for_each_leg_in_a_browser() {
     run(&["spudcan", LEGS, "--layers", SEABED, "--report", &report]).ok();
     let page = browser::open(&report);
     assert!(page.text.contains("PUNCH-THROUGH") && page.text.contains(env!("CARGO_PKG_VERSION")));
-    assert_eq!(page.figures.len(), 3);
-    assert!(page.figures.iter().all(|it| it.contains("preload") && it.contains("[MN]")));
+    let curves = page.figures.iter().filter(|it| it.contains("preload") && it.contains("[MN]"));
+    assert_eq!(curves.count(), 3);
 }
 
 #[test]

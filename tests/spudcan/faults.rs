@@ -29,7 +29,7 @@ fn on_reference(option: &str) -> Vec<Row> {
 
 #[test]
 fn no_crust_is_safe() {
-    for name in ["crust", "flat-curve"] {
+    for name in ["crust", "flat-curve", "too-high"] {
         for (id, row) in summary(name) {
             assert_ne!(row["verdict"], "safe", "{name}: {id}");
         }

@@ -9,5 +9,6 @@ mod common;
 mod faults;
 mod methods;
 mod properties;
+mod records;
 mod seabeds;
 mod verdicts;

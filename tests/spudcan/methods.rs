@@ -104,7 +104,7 @@ fn a_drop_onto_uniform_clay_never_recovers() {
 fn methods_say_when_a_case_is_outside_their_range() {
     let thick = case(leg(100.0), &[Sand(12.0, 35.0), Clay(50.0, 20.0, 1.0)]);
     let declined = Assessor::new().assess(&thick).unwrap().declined;
-    assert_eq!(declined.iter().map(|it| &it.0).collect::<Vec<_>>(), ["hu", "lee"]);
+    assert_eq!(declined.iter().map(|it| &it.0).collect::<Vec<_>>(), ["hu", "lee", "surrogate"]);
     assert!(declined[0].1.to_string().contains("Hs/D is 1.2,"));
     let stiff = case(leg(100.0), &[Sand(6.0, 35.0), Clay(50.0, 60.0, 1.0)]);
     assert!(Assessor::new().assess(&stiff).unwrap().notes[0].to_string().contains("calibrated"));

@@ -5,8 +5,11 @@ use geocapacity::Estimate;
 use geocapacity::note::Note;
 use geocapacity::soil::{Layer, Profile, Soil};
 use geocapacity::spudcan::*;
+use rand::{Rng, SeedableRng};
+use rand_distr::StandardNormal;
+use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::seabeds::Bed::{Clay, Sand, Unknown};
+use crate::seabeds::Bed::{self, Clay, Sand, Unknown};
 use crate::seabeds::{assess, case, leg, profile, verdict};
 
 #[test]
@@ -81,6 +84,27 @@ fn a_likely_punch_through_is_never_safe() {
         site.unwrap().with_uncertainty(uncertainty, || {}).unwrap().assessments()[0].verdict
     };
     assert_eq!([verdict(0.1), verdict(1.0)], [Verdict::Safe, Verdict::Marginal]);
+}
+
+#[test]
+fn strengthening_clay_is_safe_through_the_noise_of_its_log() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(14);
+    let mut verdicts = Vec::new();
+    for slice in [0.1, 0.25, 0.5, 1.0, 2.0].into_iter().cycle().take(100) {
+        let (mudline, gradient) = (random.gen_range(2.0..20.0), random.gen_range(1.0..2.5));
+        let bed = |index: usize| {
+            let noise: f64 = random.sample(StandardNormal);
+            Clay(
+                slice,
+                (mudline + gradient * slice * (index as f64 + 0.5)) * (1.0 + 0.05 * noise),
+                0.0,
+            )
+        };
+        let beds: Vec<Bed> = (0..(60.0 / slice) as usize).map(bed).collect();
+        verdicts.push(verdict(random.gen_range(200.0..400.0), &beds));
+    }
+    assert!(verdicts.iter().filter(|&&it| it == Verdict::Safe).count() >= 97, "{verdicts:?}");
+    assert!(!verdicts.contains(&Verdict::PunchThrough));
 }
 
 #[test]

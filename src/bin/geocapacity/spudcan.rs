@@ -11,7 +11,7 @@ use geocapacity::note::Note;
 use geocapacity::report::spudcan::{self as report, Inputs};
 use geocapacity::report::table::Format;
 use geocapacity::spudcan::{
-    Assessor, Leg, ShearCoefficient, SiteAssessment, SoilUncertainty, SolverProgress,
+    Assessor, Leg, ShearCoefficient, SiteAssessment, SoilUncertainty, SolverProgress, SpudcanCase,
 };
 
 use crate::cpt_factor::ConeFactor;
@@ -137,8 +137,7 @@ pub fn run(args: Args) -> Result<()> {
     if let Some(path) = &args.record {
         read.add_records(&Table::read(path)?)?;
     }
-    let model =
-        args.model.as_ref().map(read_model::<geocapacity::spudcan::SpudcanCase>).transpose()?;
+    let model = args.model.as_ref().map(read_model::<SpudcanCase>).transpose()?;
     let Legs { legs, mut notes, .. } = read;
     let count = legs.len();
 

@@ -9,10 +9,12 @@ use std::cmp::Reverse;
 use sheet::Sheet;
 pub use tables::{curves, results, summary};
 
-use super::page::{Page, Tone};
+use super::ground;
+use super::page::Page;
 use crate::Result;
 use crate::note::{Note, Severity};
-use crate::spudcan::{Method, SiteAssessment};
+use crate::soil::Profile;
+use crate::spudcan::{Leg, Method, SiteAssessment};
 use crate::units::UnitSystem;
 
 /// Spudcans past this many are in the summary alone.
@@ -44,8 +46,8 @@ pub struct Inputs {
     pub notes: Vec<Note>,
 }
 
-/// The report: a first page with the verdicts, the warnings and what was not checked; then for each
-/// leg its chart, inputs and working; then the methods and the other notes.
+/// The report: a first page with the verdicts, the warnings and what was not checked; then the
+/// ground; then each leg's chart, inputs and working; then the methods and the other notes.
 ///
 /// # Errors
 /// If a limit analysis fails.
@@ -55,22 +57,28 @@ pub fn page(site: &SiteAssessment, inputs: &Inputs, system: UnitSystem) -> Resul
         notes.partition(|it| it.severity() == Severity::Warning);
     let mut page = Page::new("Spudcan penetration and punch-through");
     page.facts(inputs.files.iter().cloned()).section("Conclusion");
-    page.table(&summary(site, system).without(&["diameter", "least penetration"]));
+    page.table(&summary(site, system).without(&["diameter", "tip penetration", "reason"]));
     page.remark(
-        "Penetration and plunge are by the method that governs. A penetration is that of the widest \
-         section below the seabed, and is negative where only the cone is in.",
+        "The penetration is the greatest by any method, of the widest section below the seabed; it is \
+         negative where only the cone is in. The plunge is by the method that governs.",
     );
-    page.notes(warnings, system).paragraph(NOT_CHECKED);
-    choices(&mut page, site);
-
     let mut legs: Vec<_> = site.legs().collect();
     if legs.len() > MOST_LEGS {
         legs.sort_by_key(|(_, assessment)| Reverse(assessment.verdict));
-        let text =
-            format!("Only the {MOST_LEGS} spudcans with the worst verdicts are worked through.");
-        page.banner(Tone::Caution, text);
+        legs.truncate(MOST_LEGS);
+        page.paragraph(format!(
+            "Only the {MOST_LEGS} legs with the worst verdicts are worked through."
+        ));
     }
-    for (leg, assessment) in legs.into_iter().take(MOST_LEGS) {
+    for (leg, assessment) in &legs {
+        let (tone, verdict) = sheet::verdict(assessment, system);
+        page.banner(tone, format!("{}: {verdict}", leg.id));
+    }
+    page.notes(warnings, system).paragraph(NOT_CHECKED);
+    choices(&mut page, site);
+
+    ground::section(&mut page, &profiles(legs.iter().map(|&(leg, _)| leg)), system);
+    for (leg, assessment) in legs {
         Sheet { assessor: site.assessor(), leg, assessment, system }.write(&mut page)?;
     }
     page.section("Methods").list(methods_used(site));
@@ -78,6 +86,18 @@ pub fn page(site: &SiteAssessment, inputs: &Inputs, system: UnitSystem) -> Resul
         page.section("Notes").notes(others, system);
     }
     Ok(page)
+}
+
+/// Each profile once. One without a name goes by that of its leg.
+fn profiles<'a>(legs: impl Iterator<Item = &'a Leg>) -> Vec<(&'a str, &'a Profile)> {
+    let mut profiles: Vec<(&str, &Profile)> = Vec::new();
+    for leg in legs {
+        for (name, profile) in leg.case.iter().flat_map(|case| case.profiles()) {
+            let named = (if name.is_empty() { &leg.id } else { name }.as_str(), &**profile);
+            profiles.extend((!profiles.contains(&named)).then_some(named));
+        }
+    }
+    profiles
 }
 
 fn choices(page: &mut Page, site: &SiteAssessment) {
@@ -126,6 +146,9 @@ fn description(method: Method) -> &'static str {
              0.3 γ D Nγ + p0 Nq (1 + tan φ) dq, or punching shear if less. These follow open accounts \
              of ISO 19905-1 and SNAME 5-5A. The leg load allows for backfill below the depth Hcav, \
              which has no independent check."
+        }
+        Method::Surrogate => {
+            "layered, corrected by a model that was learned from limit analysis and never from tests."
         }
         Method::LimitAnalysis => {
             "finite-element upper-bound limit analysis of a rough, flat disc. It leaves out softening, \

@@ -7,12 +7,9 @@ use crate::note::Detail;
 use crate::report::mechanism;
 use crate::report::page::{Page, Tone};
 use crate::report::table::{Cell, Heading, Results};
-use crate::soil::{Layer, Origin, Profile, Property};
-use crate::spudcan::{Assessment, Assessor, Band, Curve, Leg, Spudcan, SpudcanCase, Verdict};
+use crate::spudcan::{Assessment, Assessor, Band, Curve, Leg, Spudcan, Verdict};
 use crate::units::{Unit, UnitSystem};
 
-/// A log of more layers than this is not listed.
-const MOST_LAYERS: usize = 60;
 /// A mechanism that governs over less than this many diameters is not listed.
 const SHORTEST_MECHANISM: f64 = 0.04;
 
@@ -41,11 +38,10 @@ impl Sheet<'_> {
         let unwanted = ["id", "verdict", "probability", "tip penetration"];
         let results = results_of([(leg, assessment)].into_iter()).without(&unwanted);
         page.table(&results.in_system(self.system));
-        self.seabeds(page, case);
         self.working(page, &curves, chart.depth_shown(), spudcan);
         if let Some(collapse) = self.assessor.collapse(case, assessment)? {
             page.together(|page| {
-                page.subsection("Failure mechanism by limit analysis");
+                page.subsection("Limit analysis");
                 page.figure(mechanism::figure(&collapse, self.system)).remark(
                     "Shading shows where the clay dissipates power, on a logarithmic scale; arrows \
                      show its flow.",
@@ -56,15 +52,8 @@ impl Sheet<'_> {
     }
 
     fn verdict(&self, page: &mut Page) {
-        let Assessment { verdict, reason, .. } = self.assessment;
-        let tone = match verdict {
-            Verdict::PunchThrough => Tone::Danger,
-            Verdict::Marginal => Tone::Caution,
-            Verdict::NotAssessed => Tone::Neutral,
-            Verdict::Safe => Tone::Good,
-        };
-        let (verdict, reason) = (verdict.name().to_uppercase(), reason.worded(self.system));
-        page.section(&self.leg.id).banner(tone, format!("{verdict}: {reason}."));
+        let (tone, verdict) = verdict(self.assessment, self.system);
+        page.section(&self.leg.id).banner(tone, verdict);
     }
 
     fn facts(&self, spudcan: &Spudcan) -> Vec<(&'static str, String)> {
@@ -107,18 +96,6 @@ impl Sheet<'_> {
         facts.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
     }
 
-    fn seabeds(&self, page: &mut Page, case: &SpudcanCase) {
-        for (name, profile) in case.profiles() {
-            page.subsection(format!("Seabed {name}").trim());
-            match profile.layers().len() {
-                count if count > MOST_LAYERS => {
-                    page.remark(format!("Its {count} layers are not listed."))
-                }
-                _ => page.table(&layers(profile).in_system(self.system)),
-            };
-        }
-    }
-
     /// For the seabed that governs.
     fn working(&self, page: &mut Page, curves: &[Curve], deepest: f64, spudcan: &Spudcan) {
         let outcomes = &self.assessment.outcomes;
@@ -148,32 +125,17 @@ impl Sheet<'_> {
     }
 }
 
-fn layers(profile: &Profile) -> Results {
-    const USED: [(Property, Unit); 5] = [
-        (Property::BuoyantUnitWeight, Unit::KN_M3),
-        (Property::Su, Unit::KPA),
-        (Property::SuGradient, Unit::KPA_M),
-        (Property::Phi, Unit::DEG),
-        (Property::RelativeDensity, Unit::ONE),
-    ];
-    let depths = ["top", "bottom"].map(|name| Heading::quantity(name, Unit::M).decimals(2));
-    let values = USED.map(|(property, unit)| Heading::quantity(property.name(), unit));
-    let headings = depths.into_iter().chain([Heading::new("soil")]).chain(values);
-    let mut table = Results::new(headings.chain([Heading::new("origin")]));
-    let origins = |layer: &Layer| {
-        let mut origins: Vec<_> =
-            USED.iter().filter_map(|&(it, _)| Some((it, layer.get(it)?.origin))).collect();
-        origins.retain(|&(_, origin)| origin != Origin::Measured);
-        let named: Vec<_> =
-            origins.iter().map(|(it, origin)| format!("{} {origin}", it.name())).collect();
-        if named.is_empty() { "given".into() } else { named.join("; ") }
+/// The verdict with its reason, and the colour that goes with it.
+pub(super) fn verdict(assessment: &Assessment, system: UnitSystem) -> (Tone, String) {
+    let Assessment { verdict, reason, .. } = assessment;
+    let tone = match verdict {
+        Verdict::PunchThrough => Tone::Danger,
+        Verdict::Marginal => Tone::Caution,
+        Verdict::NotAssessed => Tone::Neutral,
+        Verdict::Safe => Tone::Good,
     };
-    for layer in profile.layers() {
-        let place = [layer.top().into(), layer.bottom().into(), Cell::word(layer.soil().name())];
-        let values = USED.map(|(property, _)| layer.value(property).into());
-        table.push(place.into_iter().chain(values).chain([origins(layer).into()]));
-    }
-    table.without_empty(&USED.map(|(property, _)| property.name()))
+    let seabed: String = reason.subjects().iter().map(|name| format!(" ({name})")).collect();
+    (tone, format!("{}{seabed}: {}.", verdict.name().to_uppercase(), reason.sentence(system)))
 }
 
 fn mechanisms(curve: &Curve, deepest: f64, diameter: f64) -> Results {

@@ -35,7 +35,8 @@ pub(super) fn profile_names(leg: &Leg) -> String {
     profiles.map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(";")
 }
 
-/// One row for each leg: its verdict, what the governing method finds, and why.
+/// One row for each leg: its verdict, its greatest penetration, the method that governs with its
+/// plunge, and why.
 pub fn summary(site: &SiteAssessment, system: UnitSystem) -> Results {
     let mut summary = Results::new([
         Heading::new("id"),
@@ -48,7 +49,6 @@ pub fn summary(site: &SiteAssessment, system: UnitSystem) -> Results {
         length("tip penetration"),
         length("plunge"),
         length("least penetration"),
-        length("greatest penetration"),
         length("leg reserve"),
         Heading::new("probability").decimals(3),
         Heading::new("updated probability").decimals(3),
@@ -56,10 +56,8 @@ pub fn summary(site: &SiteAssessment, system: UnitSystem) -> Results {
     ]);
     for (leg, assessment) in site.legs() {
         let (spudcan, governing) = (leg.spudcan(), assessment.governing());
-        let penetration = governing.and_then(|outcome| outcome.penetration);
+        let (least, penetration) = assessment.penetration_range;
         let has_bounds = governing.is_some_and(|outcome| !outcome.seabed.is_empty());
-        let has_range = has_bounds || assessment.leg_reserve.is_some();
-        let (least, greatest) = if has_range { assessment.penetration_range } else { (None, None) };
         summary.push([
             leg.id.as_str().into(),
             unless_empty(&profile_names(leg)),
@@ -70,15 +68,14 @@ pub fn summary(site: &SiteAssessment, system: UnitSystem) -> Results {
             penetration.into(),
             penetration.zip(spudcan).map(|(depth, spudcan)| spudcan.tip_depth(depth)).into(),
             governing.and_then(MethodOutcome::plunge).into(),
-            least.into(),
-            greatest.into(),
+            least.filter(|_| has_bounds).into(),
             assessment.leg_reserve.into(),
             assessment.probability.into(),
             assessment.updated.as_ref().and_then(|forecast| forecast.probability).into(),
             assessment.reason.worded(system).into(),
         ]);
     }
-    let optional = ["least penetration", "greatest penetration", "leg reserve"];
+    let optional = ["least penetration", "leg reserve"];
     let summary = summary.without_empty(&optional);
     summary.without_empty(&["profile", "probability", "updated probability"]).in_system(system)
 }

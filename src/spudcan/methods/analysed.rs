@@ -8,15 +8,24 @@ use crate::spudcan::clay::ClayBearing;
 use crate::spudcan::footing::Footing;
 use crate::spudcan::limit_analysis::{LimitAnalysis, curve_depths};
 use crate::spudcan::method::{Bearing, Resistance, SpudcanMethod};
+use crate::spudcan::surrogate;
 
 const SAND_IN_REACH: NoteKind = NoteKind::info(
     "sand-in-reach",
     "it is for clay, and sand lies within a diameter of the seabed",
 );
-const UNSOLVED: NoteKind = NoteKind::warning("limit-analysis-failed", "{cause}");
+const OUT_OF_RANGE: NoteKind =
+    NoteKind::caution("surrogate-out-of-range", "the seabed lies outside its training range");
+const LEAVES_RANGE: NoteKind = NoteKind::caution(
+    "surrogate-leaves-range",
+    "the surrogate's curve stops at {depth}, where the seabed leaves its training range",
+);
+const FAILED: NoteKind = NoteKind::warning("analysis-failed", "{cause}");
 
 /// A curve for clay stops this many diameters above the first sand.
 const SAND_REACH: f64 = 1.0;
+/// Where the formula gives this many times the preload, the end of a curve is of no concern.
+const OUT_OF_REACH: f64 = 2.0;
 
 /// How a limit analysis is getting on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -62,6 +71,19 @@ pub(super) struct Tabulated<'a> {
     notes: Vec<Note>,
 }
 
+pub(super) fn by_surrogate<'a>(footing: &'a Footing) -> Result<Tabulated<'a>, Note> {
+    let (clay, deepest) = (footing.clay(), deepest_in_clay(footing)?);
+    let depths = &footing.depths()[..footing.depths().partition_point(|&depth| depth <= deepest)];
+    let pressures = surrogate::net_pressures(clay, depths).into_iter().map_while(|it| it);
+    let points: Vec<(f64, f64)> = depths.iter().copied().zip(pressures).collect();
+    let &(end, _) = points.last().ok_or_else(|| OUT_OF_RANGE.note())?;
+    let load = clay.at(end).net * footing.spudcan.area();
+    let matters = footing.spudcan.preload().is_none_or(|preload| load < OUT_OF_REACH * preload);
+    let left = (points.len() < depths.len() && matters).then(|| LEAVES_RANGE.note());
+    let notes = Vec::from_iter(left.map(|note| note.with("depth", Detail::Length(end))));
+    Ok(Tabulated { clay, points, notes })
+}
+
 pub(super) fn by_limit_analysis<'a>(
     footing: &'a Footing,
     progress: &(dyn Fn(SolverProgress) + Sync),
@@ -71,7 +93,7 @@ pub(super) fn by_limit_analysis<'a>(
     progress(SolverProgress::Planned(depths.len()));
     let collapses = LimitAnalysis::new()
         .curve(clay.su(), diameter, &depths, || progress(SolverProgress::Solved))
-        .map_err(|error| UNSOLVED.note().with("cause", error.to_string()))?;
+        .map_err(|error| FAILED.note().with("cause", error.to_string()))?;
     let points = depths.into_iter().zip(collapses.iter().map(|it| it.net_pressure)).collect();
     Ok(Tabulated { clay, points, notes: Vec::new() })
 }

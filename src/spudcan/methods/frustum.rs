@@ -20,7 +20,7 @@ const NO_DILATANCY: NoteKind =
     NoteKind::caution("no-dilatancy", "the sand's dilatancy does not converge");
 const UNCALIBRATED: NoteKind = NoteKind::caution(
     "uncalibrated-su",
-    "su under the sand is {su}; hu and lee were calibrated on about {least} to {most}, and \
+    "su under the sand is outside the {least} to {most} on which hu and lee were calibrated; they \
      overpredict on stiff clay",
 );
 
@@ -253,8 +253,7 @@ impl Resistance for Frustum<'_> {
         if CALIBRATED_SU.contains(&self.inputs.su) {
             return Vec::new();
         }
-        let note = UNCALIBRATED.note().with("su", Detail::Pressure(self.inputs.su));
-        let note = note.with("least", Detail::Pressure(*CALIBRATED_SU.start()));
+        let note = UNCALIBRATED.note().with("least", Detail::Pressure(*CALIBRATED_SU.start()));
         vec![note.with("most", Detail::Pressure(*CALIBRATED_SU.end()))]
     }
 }

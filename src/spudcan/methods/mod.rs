@@ -42,6 +42,9 @@ pub enum Method {
     /// Any stack of clay and sand: the standards' bearing, squeezing and punching in clay, in a form
     /// that depends on su(z) alone, with punching shear in sand.
     Layered,
+    /// Clay: `Layered`, corrected by a model that was learned from limit analysis and never from
+    /// tests.
+    Surrogate,
     /// Clay: finite-element [limit analysis](super::limit_analysis). A curve takes about a second.
     LimitAnalysis,
 }
@@ -51,7 +54,7 @@ impl Method {
     pub const CLASSICAL: &[Self] = Self::ALL.split_at(6).0;
 
     /// Those that an [`Assessor`](super::Assessor) always runs.
-    pub const DEFAULT: &[Self] = Self::ALL.split_at(6).0;
+    pub const DEFAULT: &[Self] = Self::ALL.split_at(7).0;
 
     /// Every method.
     pub const ALL: &[Self] = &[
@@ -61,6 +64,7 @@ impl Method {
         Self::Hu,
         Self::Lee,
         Self::Layered,
+        Self::Surrogate,
         Self::LimitAnalysis,
     ];
 
@@ -73,6 +77,7 @@ impl Method {
             Self::Hu => "hu",
             Self::Lee => "lee",
             Self::Layered => "layered",
+            Self::Surrogate => "surrogate",
             Self::LimitAnalysis => "limit-analysis",
         }
     }
@@ -101,6 +106,7 @@ impl SpudcanMethod for Method {
             Self::Hu => Box::new(Frustum::new(sand_on_clay()?, HU)?),
             Self::Lee => Box::new(Frustum::new(sand_on_clay()?, LEE)?),
             Self::Layered => Box::new(CodeMethod::new(footing, SandOnClay::PunchingShear)),
+            Self::Surrogate => Box::new(analysed::by_surrogate(footing)?),
             Self::LimitAnalysis => Box::new(analysed::by_limit_analysis(footing, &|_| {})?),
         })
     }
