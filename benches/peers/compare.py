@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time geocapacity beside scikit-learn, XGBoost, LightGBM, JAX and Keras with Optuna, and print the ratios.
 
-    python benches/peers/compare.py [--table FILE --target COLUMN] [learners|network|search|auto|study ...]
+    python benches/peers/compare.py [--table FILE --target COLUMN] [learners|network|search|auto|study|solver ...]
 
 Run it from the project's root, on Linux. Each line sets us against the fastest peer on the same work
 and the same cores; a ratio above one is in our favour. All data is simulated, unless `search` and
@@ -40,6 +40,7 @@ class Race(NamedTuple):
 def build() -> dict[str, str]:
     """The path of each program, by name."""
     targets = "--bin geocapacity --example spudcan_study --bench timed_fit --bench mlp_epoch --bench search"
+    targets += " --bench limit_analysis"
     built = run("cargo", "build", "--release", "--message-format=json", *targets.split())
     return {line["target"]["name"]: line["executable"] for line in built if line.get("executable")}
 
@@ -112,14 +113,20 @@ class Comparison:
 
     def study(self) -> Iterator[Race]:
         begun = time.perf_counter()
-        run(self.programs["spudcan_study"], "--out", self.folder)
+        run(self.programs["spudcan_study"], "--out", self.folder, "--seabeds", 0)
         ours = time.perf_counter() - begun
         theirs = script("spudcan_study.py", self.folder)[0]["seconds"]
         yield Race("spudcan study, 100 seeds", ours, "scikit-learn", theirs)
 
+    def solver(self) -> Iterator[Race]:
+        meshes = self.folder / "meshes.json"
+        meshes.write_text(json.dumps(run(self.programs["limit_analysis"], "meshes", cores=1)[0]))
+        race = script("limit_analysis.py", meshes, cores=1)[0]
+        yield Race("limit analysis at 20 depths, one core", race["ours"], "Clarabel", race["theirs"])
+
 
 def main() -> None:
-    parts = ["learners", "network", "search", "auto", "study"]
+    parts = ["learners", "network", "search", "auto", "study", "solver"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", default=parts)
     parser.add_argument("--table")

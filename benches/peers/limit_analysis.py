@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """The limit analysis beside Clarabel, a general conic solver, on the same meshes and one core.
 
-    cargo bench --bench limit_analysis -- meshes | taskset -c 0 python benches/peers/limit_analysis.py [TOLERANCE]
+    cargo bench --bench limit_analysis -- meshes > MESHES
+    limit_analysis.py MESHES [TOLERANCE]
 
 The bench prints a curve's time and the last mesh of each depth. Our time covers every mesh of the
 refinement, with meshing and assembly. Clarabel's covers only its set-up and solution of the last
@@ -12,6 +13,7 @@ mesh, with the faster of its two factorisations and no iterative refinement. The
 import json
 import sys
 import time
+from pathlib import Path
 from typing import Any
 
 import clarabel
@@ -137,8 +139,8 @@ class Problem:
         return unit * solution.obj_val, seconds
 
 
-def main(tolerance: str = "1e-5") -> None:
-    ours = json.loads(sys.stdin.read())
+def main(meshes: str, tolerance: str = "1e-5") -> None:
+    ours = json.loads(Path(meshes).read_text())
     problems = [Problem(ours["beds"], collapse) for collapse in ours["curve"]]
     runs = {name: np.array([it.solve(name, float(tolerance)) for it in problems]) for name in ("qdldl", "faer")}
     name, best = min(runs.items(), key=lambda run: run[1][:, 1].sum())
@@ -150,4 +152,6 @@ def main(tolerance: str = "1e-5") -> None:
 
 
 if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
     main(*sys.argv[1:])

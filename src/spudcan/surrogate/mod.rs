@@ -28,14 +28,15 @@ mod surroundings;
 
 use std::sync::LazyLock;
 
-use self::surroundings::Surroundings;
+use self::surroundings::{Bands, Surroundings};
 use super::clay::ClayBearing;
 use super::limit_analysis::LimitAnalysis;
 use super::strength::StrengthProfile;
 use crate::error::require_positive;
-use crate::learn::Fitted;
 use crate::learn::mlp::{Activation, Loss, Mlp};
-use crate::{Error, Predictor, Regressor, Result, Samples};
+use crate::model::Model;
+use crate::multiview::{MultiView, Records, ShrunkAverage};
+use crate::{Error, Result};
 
 /// The triangles of each analysis that it learns from.
 const TRAINING_TRIANGLES: usize = 1000;
@@ -44,14 +45,14 @@ const TRAINING_TRIANGLES: usize = 1000;
 const HOLDOUT_EVERY: usize = 40;
 const FEWEST_CASES: usize = 5 * HOLDOUT_EVERY;
 
-/// A small network that gives a factor on the formula's pressure.
+const NETWORKS: u64 = 2;
+
+/// Two small networks, blended by a [`MultiView`], that give a factor on the formula's pressure.
 #[derive(Debug)]
-pub struct Surrogate(Fitted);
+pub struct Surrogate(Model<Surroundings>);
 
 static BUILT_IN: LazyLock<Surrogate> = LazyLock::new(|| {
-    Surrogate(
-        serde_json::from_str(include_str!("model.json")).expect("the built-in model is sound"),
-    )
+    Surrogate(Model::from_json(include_str!("model.json")).expect("the built-in model is sound"))
 });
 
 impl Surrogate {
@@ -83,8 +84,7 @@ impl Surrogate {
             cases.extend(case);
         }
         if !cases.is_empty() {
-            for (pressure, logarithm) in
-                pressures.iter_mut().flatten().zip(self.0.predict(encode(&cases).view())?)
+            for (pressure, logarithm) in pressures.iter_mut().flatten().zip(self.0.predict(&cases)?)
             {
                 *pressure *= logarithm.exp();
             }
@@ -110,8 +110,13 @@ impl Surrogate {
         if train.0.len() + holdout.0.len() < FEWEST_CASES {
             return Err(Error::invalid("cases", format!("at least {FEWEST_CASES} are needed")));
         }
-        let x = encode(&train.0);
-        Ok(Self(network(seed).fit(Samples::new(x.view(), ndarray::aview1(&train.1))?)?))
+        let networks = (0..NETWORKS).map(|member| network(seed.wrapping_add(member)));
+        let blend = networks.fold(MultiView::new(ShrunkAverage::default()), |blend, network| {
+            blend.member(Bands, network)
+        });
+        let model =
+            blend.fit(Records::new(&train.0, &train.1)?, Records::new(&holdout.0, &holdout.1)?)?;
+        Ok(Self(model.without_records()))
     }
 
     /// The model as a file.
@@ -119,7 +124,7 @@ impl Surrogate {
     /// # Errors
     /// If it cannot be written as JSON.
     pub fn to_json(&self) -> Result<String> {
-        serde_json::to_string(&self.0).map_err(|cause| Error::invalid("model", cause.to_string()))
+        self.0.to_json()
     }
 }
 
@@ -166,8 +171,4 @@ impl TrainingCase {
         let analysis = LimitAnalysis::new().triangles(TRAINING_TRIANGLES);
         Ok(analysis.collapse(&self.su, Self::DIAMETER, self.depth)?.net_pressure)
     }
-}
-
-fn encode(cases: &[Surroundings]) -> ndarray::Array2<f64> {
-    cases.iter().map(|case| case.features).collect::<Vec<_>>().into()
 }

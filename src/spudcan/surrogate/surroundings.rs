@@ -1,8 +1,12 @@
 //! The clay around a footing, as the surrogate sees it: a few dozen numbers between 0 and 1.
 
+use ndarray::Array2;
+
 use super::seabeds::DEEPEST;
+use crate::model::Case;
 use crate::spudcan::clay::ClayBearing;
 use crate::spudcan::strength::StrengthProfile;
+use crate::{Result, SavedView, View};
 
 /// The edges of the bands below the footing and above it, in diameters from it.
 const BELOW: [f64; 24] = [
@@ -43,7 +47,7 @@ pub(super) struct Surroundings {
     /// The pressure that the model multiplies, kPa: the formula's, with a rough allowance for
     /// heaving the clay above.
     pub(super) baseline: f64,
-    pub(super) features: [f64; WIDTH],
+    features: [f64; WIDTH],
 }
 
 impl Surroundings {
@@ -125,5 +129,34 @@ impl<'a> Descent<'a> {
         }
         self.depth = bottom;
         sum / height
+    }
+}
+
+/// The one view of [`Surroundings`].
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Bands;
+
+const VIEW_NAME: &str = "clay-bands";
+
+impl View<Surroundings> for Bands {
+    fn feature_names(&self) -> Vec<String> {
+        let above = ABOVE[1..].iter().rev().map(|edge| format!("su to {edge} D above"));
+        let below = BELOW[1..].iter().map(|edge| format!("su to {edge} D below"));
+        GENERAL.into_iter().map(String::from).chain(above).chain(below).collect()
+    }
+
+    fn encode(&self, cases: &[Surroundings]) -> Result<Array2<f64>> {
+        Ok(cases.iter().map(|case| case.features).collect::<Vec<_>>().into())
+    }
+
+    fn saved(&self) -> Option<SavedView> {
+        SavedView::new(VIEW_NAME, &())
+    }
+}
+
+impl Case for Surroundings {
+    fn view(saved: &SavedView) -> Result<Box<dyn View<Self>>> {
+        saved.read::<()>(VIEW_NAME)?;
+        Ok(Box::new(Bands))
     }
 }
