@@ -15,7 +15,7 @@ use indicatif::{ProgressBar, ProgressFinish};
 /// Compares six learners, a multi-view blend and the classical methods on spudcan peaks.
 #[derive(Parser)]
 struct Arguments {
-    /// Folder for results.csv, predictions.csv and report.html
+    /// Folder for report.html and the CSV files
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Flat table of tests in sand over clay; without it, they are simulated
@@ -27,6 +27,9 @@ struct Arguments {
     /// Repeats of each random experiment
     #[arg(long, value_name = "N", default_value_t = 100)]
     seeds: usize,
+    /// Simulated seabeds for the run with a growing training set; 0 leaves it out
+    #[arg(long, value_name = "N", default_value_t = 1200)]
+    seabeds: usize,
     /// Seed of the simulation, the splits and the learners
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -42,34 +45,39 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(Arguments { out, sand_over_clay, three_layer, seeds, seed }: Arguments) -> Result<()> {
-    let [sand_table, clay_table] = Tests::simulated_tables(seed)?.map(|it| it.render(Format::Csv));
+fn run(arguments: Arguments) -> Result<()> {
+    let Arguments { out, sand_over_clay, three_layer, seeds, seabeds, seed } = arguments;
+    let sand = match sand_over_clay {
+        Some(path) => Tests::sand_over_clay(&Table::read(path)?)?,
+        None => Tests::simulated_sand_over_clay(seed)?,
+    };
+    let clay = match three_layer {
+        Some(path) => Tests::three_layer(&Table::read(path)?)?,
+        None => Tests::simulated_three_layer(seed)?,
+    };
+    std::fs::create_dir_all(&out).map_err(|cause| Error::Io { path: out.clone(), cause })?;
     let mut files = Vec::new();
-    let sand = if let Some(path) = sand_over_clay {
-        Tests::sand_over_clay(&Table::read(path)?)?
-    } else {
-        files.push(("simulated-sand-over-clay.csv", sand_table));
-        Tests::simulated_sand_over_clay(seed)?
-    };
-    let clay = if let Some(path) = three_layer {
-        Tests::three_layer(&Table::read(path)?)?
-    } else {
-        files.push(("simulated-three-layer.csv", clay_table));
-        Tests::simulated_three_layer(seed)?
-    };
-    if !files.is_empty() {
+    for (name, tests) in
+        [("simulated-sand-over-clay.csv", &sand), ("simulated-three-layer.csv", &clay)]
+    {
+        files.extend(tests.simulated_table().map(|csv| (name, csv.to_owned())));
+        tests.notes().iter().for_each(|note| eprintln!("note: {}", printable(&note.to_string())));
+    }
+    if !files.is_empty() || seabeds > 0 {
         eprintln!("note: results on simulated tests are no evidence of accuracy");
     }
-    sand.notes().iter().chain(clay.notes()).for_each(|note| eprintln!("note: {}", printable(note)));
 
-    let study = Study::new().seeds(seeds).seed(seed);
+    let study = Study::new().seeds(seeds).seabeds(seabeds).seed(seed);
     let bar = ProgressBar::new(study.steps() as u64).with_finish(ProgressFinish::AndClear);
     let findings = study.run(&sand, &clay, move || bar.inc(1))?;
 
+    files.push(("claims.csv", findings.claims().render(Format::Csv)));
+    files.extend(
+        findings.learning_curves().map(|it| ("learning-curves.csv", it.render(Format::Csv))),
+    );
     files.push(("results.csv", findings.results().render(Format::Csv)));
     files.push(("predictions.csv", findings.predictions().render(Format::Csv)));
     files.push(("report.html", findings.report()?));
-    std::fs::create_dir_all(&out).map_err(|cause| Error::Io { path: out.clone(), cause })?;
     for (name, content) in files {
         write_atomically(out.join(name), content)?;
         eprintln!("wrote {}", out.join(name).display());

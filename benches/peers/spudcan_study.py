@@ -26,6 +26,7 @@ from sklearn.svm import SVR
 Array = np.ndarray
 # Features, rows for the members and rows for the ridge, in Tables 1, 4, 5 and 7 to 9.
 RANDOM_EXPERIMENTS = [(6, 39, 0), (6, 26, 13), (3, 26, 13), (6, 12, 6), (6, 6, 12), (6, 12, 12)]
+MOST_SEEDS_OF_LISTED_GROUPS = 10
 
 
 def errors(x: Array, y: Array, train: Array, ridge: Array, test: Array, seed: int) -> list[float]:
@@ -64,7 +65,8 @@ def main(folder: str, seeds: str = "100") -> None:
     listed = listed[listed["table"].isin(["2", "10", "12"])]
     x, y = clay.iloc[:, 1:7].to_numpy(), clay["peak [kPa]"].to_numpy()
     for (train, blend), group in listed.groupby(["training rows", "ridge rows"]):
-        jobs.append((x, y, positions(train), positions(blend), positions(" ".join(group["test row"].unique())), 0))
+        parts = [positions(rows) for rows in (train, blend, " ".join(group["test row"].unique()))]
+        jobs += [(x, y, *parts, seed) for seed in range(min(int(seeds), MOST_SEEDS_OF_LISTED_GROUPS))]
 
     with Parallel(n_jobs=-1) as parallel:
         parallel(delayed(errors)(*job) for job in jobs[:8])  # Starts the workers, which import again.

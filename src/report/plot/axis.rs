@@ -71,6 +71,12 @@ impl Axis {
         Self { range: Some((low, high)), ..self }
     }
 
+    /// Whether a fixed range cuts `position` off.
+    pub(super) fn excludes(&self, position: f64) -> bool {
+        self.range
+            .is_some_and(|(low, high)| position < self.shown(low) || position > self.shown(high))
+    }
+
     pub(super) fn has_categories(&self) -> bool {
         !self.names.is_empty()
     }

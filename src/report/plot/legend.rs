@@ -4,7 +4,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::canvas::{Canvas, Drawn, LETTER, PIXEL, colour, shortened, text_width, write};
-use super::marks::{Mark, Series, marker, stroke};
+use super::marks::{Mark, Series, arrowhead, marker, stroke};
 
 const LINE_HEIGHT: i32 = 18 * PIXEL;
 const SWATCH: i32 = 22 * PIXEL;
@@ -45,6 +45,9 @@ impl<'a> Legend<'a> {
                 Mark::Line { dashed, .. } => stroke(canvas, line, number, dashed),
                 Mark::Vertical(_) | Mark::Horizontal(_) => stroke(canvas, line, number, true),
                 Mark::Points(_) => marker(canvas, (x + SWATCH - GAP, y), 15, number),
+                Mark::Clipped(_) => {
+                    arrowhead(canvas, (x + SWATCH - GAP, y - 4 * PIXEL), (0, 1), number)
+                }
                 Mark::Band(_) => patch(0.2),
                 Mark::Boxes(_) | Mark::Shading(_) => patch(0.6),
                 Mark::Bars(_) => patch(1.0),

@@ -31,6 +31,8 @@ pub(super) enum Mark {
         dashed: bool,
     },
     Points(Vec<Point>),
+    /// Points beyond the axes.
+    Clipped(Vec<Point>),
     Band(Vec<Point>),
     /// Outlines, each with its darkness.
     Shading(Vec<(Vec<Point>, f64)>),
@@ -49,6 +51,7 @@ impl Mark {
                 points.iter().copied().filter(is_finite).collect()
             }
             Self::Shading(cells) => cells.iter().flat_map(|cell| &cell.0).copied().collect(),
+            Self::Clipped(_) => Vec::new(),
             Self::Vertical(x) => vec![(*x, f64::NAN)],
             Self::Horizontal(y) => vec![(f64::NAN, *y)],
             Self::Bars(values) => values.iter().copied().map(value).collect(),
@@ -93,6 +96,15 @@ impl Frame<'_, '_> {
             Mark::Vertical(at) => self.line(&[(*at, y.start), (*at, y.end)], number, true),
             Mark::Horizontal(at) => self.line(&[(x.start, *at), (x.end, *at)], number, true),
             Mark::Points(points) => self.points(points, number),
+            Mark::Clipped(points) => points.iter().try_for_each(|&(across, up)| {
+                let tip = self.spot((across, up));
+                let centre = self.spot((x.start.midpoint(x.end), y.start.midpoint(y.end)));
+                let inward = match y.contains(&up) {
+                    true => ((centre.0 - tip.0).signum(), 0),
+                    false => (0, (centre.1 - tip.1).signum()),
+                };
+                arrowhead(self.canvas, tip, inward, number)
+            }),
             Mark::Band(outline) => {
                 let spots = outline.iter().filter(|p| is_finite(p)).map(|&p| self.spot(p));
                 let shade = colour(number).mix(0.16).filled();
@@ -209,6 +221,13 @@ pub(super) fn stroke(canvas: &Canvas<'_>, run: Vec<Spot>, number: usize, dashed:
         true => canvas.draw(&DashedPathElement::new(run, 6 * PIXEL, 4 * PIXEL, pen)),
         false => canvas.draw(&PathElement::new(run, pen)),
     }
+}
+
+/// A hollow triangle that lies from its `tip` in the direction `inward`, which is along an axis.
+pub(super) fn arrowhead(canvas: &Canvas<'_>, tip: Spot, inward: Spot, number: usize) -> Drawn {
+    let (right, down) = (4 * PIXEL * inward.0, 4 * PIXEL * inward.1);
+    let barb = |side: i32| (tip.0 + 2 * right + side * down, tip.1 + 2 * down + side * right);
+    canvas.draw(&PathElement::new([tip, barb(1), barb(-1), tip], colour(number).stroke_width(5)))
 }
 
 pub(super) fn marker(canvas: &Canvas<'_>, (x, y): Spot, radius: i32, number: usize) -> Drawn {

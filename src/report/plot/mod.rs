@@ -106,6 +106,23 @@ impl Plot {
         self.with(label, colour, Mark::Points(points))
     }
 
+    /// Draws each marker so far that a fixed range cuts off as a hollow arrowhead on the edge.
+    pub(crate) fn with_clipped_points(mut self) -> Self {
+        let is_clipped = |&(x, y): &Point| self.x.excludes(x) || self.y.excludes(y);
+        let clipped = self.series.iter().filter_map(|series| {
+            let Mark::Points(points) = &series.mark else { return None };
+            let points: Vec<Point> = points.iter().copied().filter(is_clipped).collect();
+            (!points.is_empty()).then_some((series.colour, points))
+        });
+        let clipped: Vec<_> = clipped.collect();
+        if !clipped.is_empty() {
+            self = self.with("beyond the axes", INK, Mark::Clipped(Vec::new()));
+        }
+        clipped
+            .into_iter()
+            .fold(self, |plot, (colour, it)| plot.with("", colour, Mark::Clipped(it)))
+    }
+
     /// The shaded area between two lines that run the same way.
     pub(crate) fn band(
         self,

@@ -2,8 +2,10 @@
 
 use rand::seq::SliceRandom;
 
-use super::simulation::SAND_TESTS;
 use crate::random::generator;
+
+/// The tests that the paper's splits add up to.
+pub(super) const SAND_TESTS: usize = 56;
 
 /// Positions of tests, from zero.
 #[derive(Debug, Clone, PartialEq, Eq)]

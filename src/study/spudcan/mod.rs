@@ -11,12 +11,16 @@
 //! # Ok::<(), geocapacity::Error>(())
 //! ```
 
+mod claims;
+mod contender;
 mod data;
 mod design;
 mod findings;
+mod growth;
 mod paper;
 mod protocol;
 mod report;
+mod score;
 mod simulation;
 #[cfg(test)]
 mod tests;

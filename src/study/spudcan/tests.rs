@@ -1,10 +1,10 @@
+use super::contender::{Contender, predict};
 use super::design::{self, Group, random_group};
 use super::findings::numbered;
-use super::protocol::predict;
 use super::*;
 use crate::io::table::Table;
 use crate::report::table::Format;
-use crate::spudcan::SpudcanView;
+use crate::spudcan::{Assessor, Method, SpudcanView};
 
 /// Each group as "training/test" or "training/ridge/test", with the samples' digits run together.
 fn spelt(groups: Vec<Group>) -> String {
@@ -61,7 +61,7 @@ fn no_test_row_reaches_a_scaler_member_or_combiner() {
         let group = random_group(56, sizes, 0, 0);
         let first_row = |tests: &Tests| -> Vec<f64> {
             let predictions = predict(tests, SpudcanView::SixFeatures, &group, 0).unwrap();
-            predictions.iter().map(|(_, predicted)| predicted[0]).collect()
+            predictions.iter().map(|series| series.predictions[0].peak.unwrap()).collect()
         };
         // Every test row gets an absurd peak, and all but the first get other features.
         let mut changed = tests.clone();
@@ -80,10 +80,15 @@ fn every_table_gets_finite_scores_whatever_the_thread_count() {
     let results = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let findings = pool.install(|| Study::new().seeds(2).run(&sand, &clay, || {})).unwrap();
-        findings.results().render(Format::Csv)
+        [findings.results(), findings.claims()].map(|table| table.render(Format::Csv))
     };
-    let csv = results(1);
-    assert_eq!(csv, results(3));
+    let [csv, claims] = results(1);
+    assert_eq!([csv.clone(), claims.clone()], results(3));
+    // Hu's model made the peaks, so only the claim about it cannot be judged.
+    assert_eq!(
+        (claims.matches("of 2 seeds").count(), claims.matches("cannot tell").count()),
+        (16, 1)
+    );
     let table = Table::from_bytes("results.csv", csv.as_bytes()).unwrap();
     let column = |name| table.required_column(name).unwrap();
     let mut numbers: Vec<_> = (0..table.rows()).map(|row| column("table").text(row)).collect();
@@ -111,8 +116,49 @@ fn a_users_three_layer_table_is_sorted_by_kind() {
 
 #[test]
 fn simulated_tests_keep_their_label_through_a_file() {
-    let csv = Tests::simulated_tables(0).unwrap()[0].render(Format::Csv);
+    let csv = Tests::simulated_sand_over_clay(0).unwrap().made_here.unwrap();
     let read = |csv: &str| Tests::sand_over_clay(&Table::from_bytes("t.csv", csv.as_bytes())?);
     assert_eq!(read(&csv).unwrap().source(), "simulated");
     assert_eq!(read(&csv.replace("simulated", "T")).unwrap().source(), "t.csv");
+}
+
+/// The assessor solves every depth of the curve, on a finer mesh.
+#[test]
+fn a_simulated_peak_is_that_of_the_whole_limit_analysis() {
+    let series = simulation::ClaySeries::solve(0, 2, 5, &|| {}).unwrap();
+    for row in [0, 4] {
+        let whole = Assessor::new().peak_pressure(&series.tests.cases[row], Method::LimitAnalysis);
+        let ratio = series.solved[row] / whole.unwrap().unwrap();
+        assert!((0.98..1.025).contains(&ratio), "{ratio}");
+    }
+}
+
+#[test]
+fn a_wild_prediction_names_the_feature_that_is_out_of_reach() {
+    let mut text = "id,su1 [kPa],su2 [kPa],su3 [kPa],t1 [m],t2 [m],t3 [m],peak [kPa]\n".to_owned();
+    text += "a,10,50,12,3,4,20,300\nb,10,51,12,3,4,20,200\nc,10,90,12,3,4,20,250\n";
+    let table = Table::from_bytes("clay.csv", text.as_bytes()).unwrap();
+    let tests = Tests::read(&table, SpudcanView::ThreeLayers).unwrap();
+    let group = Group { train: vec![0, 1], ridge: Vec::new(), test: vec![2] };
+    let series = predict(&tests, SpudcanView::ThreeLayers, &group, 0).unwrap();
+    let reason = |contender| {
+        series.iter().find(|it| it.contender == contender).unwrap().predictions[0].reason.clone()
+    };
+    // The line falls by 100 kPa for each kPa, and 90 is 79 deviations of 0.5 from 50.5.
+    let said = reason(Contender::Linear).unwrap().to_string();
+    assert!(said.starts_with("-3700 kPa") && said.contains("su2 lies 79 "), "{said}");
+    assert_eq!(reason(Contender::Forest), None);
+}
+
+#[test]
+fn the_training_set_grows_from_four_rows_for_every_model() {
+    let (growth, steps) =
+        (growth::Growth { seabeds: 16, seeds: 1, seed: 0 }, std::sync::Mutex::new(0));
+    let curves = growth.run(&|| *steps.lock().unwrap() += 1).unwrap();
+    assert_eq!(steps.into_inner().unwrap(), growth.steps());
+    assert!(curves.sizes.iter().map(|size| size.training_rows).eq([4, 8, 12]));
+    for size in &curves.sizes {
+        assert_eq!(size.errors.len(), 10);
+        assert!(size.errors.iter().all(|(_, errors)| errors[0] > 0.0));
+    }
 }
