@@ -28,6 +28,8 @@ mod surroundings;
 
 use std::sync::LazyLock;
 
+use serde_json::Value;
+
 use self::surroundings::{Bands, Surroundings};
 use super::clay::ClayBearing;
 use super::limit_analysis::LimitAnalysis;
@@ -119,12 +121,27 @@ impl Surrogate {
         Ok(Self(model.without_records()))
     }
 
-    /// The model as a file.
+    /// The model as a file. Its numbers keep five figures, which is far more than it needs.
     ///
     /// # Errors
     /// If it cannot be written as JSON.
     pub fn to_json(&self) -> Result<String> {
-        self.0.to_json()
+        let mut file: Value =
+            serde_json::from_str(&self.0.to_json()?).map_err(|_| Error::damaged_model())?;
+        shorten_numbers(&mut file);
+        Ok(file.to_string())
+    }
+}
+
+fn shorten_numbers(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(shorten_numbers),
+        Value::Object(fields) => fields.values_mut().for_each(shorten_numbers),
+        Value::Number(number) if number.is_f64() => {
+            let short = number.as_f64().and_then(|it| format!("{it:.4e}").parse::<f64>().ok());
+            *value = short.into();
+        }
+        _ => {}
     }
 }
 

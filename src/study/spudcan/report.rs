@@ -172,7 +172,7 @@ impl Chapter<'_> {
         let Replication { shown, seeds, .. } = self.replication;
         let count = Some(seeds.len()).filter(|&count| count > 1)?;
         let title =
-            self.caption(&format!("MRE over {count} seeds; quartiles, mean, and 5% to 95%"));
+            self.caption(&format!("MRE over {count} seeds; quartiles, geometric mean, 5% to 95%"));
         let models = Axis::categories("", shown.series.iter().map(|it| it.contender.name()));
         let errors = (0..shown.series.len())
             .map(|index| self.replication.over_seeds(index).map(|score| score.mre).collect());
@@ -228,7 +228,7 @@ impl LearningCurves {
             table.push(counts.into_iter().chain(medians.iter().map(|&error| error.into())));
         }
 
-        let y = Axis::new("MRE [%]").log().range(0.85 * floor, 100.0);
+        let y = Axis::new("MRE [%]").log();
         let title = "MRE against the size of the training set (simulated)";
         let mut plot = Plot::new(title, Axis::new("Training rows").log(), y).size(plot::FULL, 420);
         for (index, contender) in contenders().enumerate() {
@@ -249,8 +249,7 @@ impl LearningCurves {
             .remark(
                 "auto is this crate's default blend on the paper's six features; \"auto on layered\" \
                  also starts from the formula's peak. The multi-view model gives a third of its \
-                 rows, and at least two, to the ridge. Errors far above 100% come from polynomials \
-                 and ridges that a handful of rows cannot pin down. A real spudcan meets softening, \
+                 rows, and at least two, to the ridge. A real spudcan meets softening, \
                  rate effects and a trapped plug, and these peaks have none of them.",
             )
             .figure(plot.horizontal("scatter alone", plot::INK, *floor));
