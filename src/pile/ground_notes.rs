@@ -86,7 +86,7 @@ pub(super) fn around(case: &PileCase, toe: &Point, unit_toe: f64, model: &ToeMod
         by_layer.then(|| barely_entered(case, toe, unit_toe, model)).flatten(),
         (toe.depth + reach > case.profile().depth())
             .then(|| LOG_ENDS.note().with("reach", Detail::Length(reach))),
-        idle_shaft(case),
+        by_layer.then(|| idle_shaft(case)).flatten(),
         assumed_values(case, toe),
         carbonate_sand(case),
     ]

@@ -287,3 +287,16 @@ fn a_site_test_moves_each_method_most_of_the_way_to_it() {
     let elsewhere = after(Observation::Exact(1.5 * predicted), "B");
     assert!(depth(&elsewhere) == before && says(&elsewhere, "method-uncalibrated"));
 }
+
+#[test]
+fn holes_too_far_apart_in_level_are_compared_by_depth_with_a_warning() {
+    // Each bears only between 8 and 14 m below its own ground.
+    let hole = |level| {
+        let layers =
+            [own(0.0, 8.0, 0.0, 0.0), own(8.0, 14.0, 0.0, 8000.0), own(14.0, 40.0, 0.0, 0.0)];
+        ground(layers).with_ground_level(level).unwrap()
+    };
+    let design = design(Toe::ToBeFound, needing(600.0), [hole(100.0), hole(90.0)]);
+    assert_eq!(design.outcome, Some(Outcome::Carried));
+    assert!((8.0..10.0).contains(&depth(&design)) && says(&design, "no-common-level"));
+}

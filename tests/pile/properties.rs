@@ -140,7 +140,8 @@ proptest! {
         let case = site.case(&[1.0]);
         let steps = (10.0 * case.profile().depth() + 1e-5) as u32;
         let depths: Vec<f64> = (1..=steps).map(|step| f64::from(step) / 10.0).collect();
-        let mut works = vec![true; depths.len()];
+        let shallowest = (3.0 * case.pile().width()).max(1.0) - 1e-6;
+        let mut works: Vec<bool> = depths.iter().map(|&depth| depth >= shallowest).collect();
         for method in Method::BOREHOLE {
             let calculator = CapacityCalculator::new(method, &case, &Settings::new()).unwrap();
             for (works, capacity) in works.iter_mut().zip(calculator.design_capacities(&depths)) {

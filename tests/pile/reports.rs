@@ -32,14 +32,11 @@ fn the_pile_report_shows_in_a_browser() {
     for (units, depth) in [("si", "Depth [m]"), ("us", "Depth [ft]")] {
         run(&[&SITE[..], &["--report", &report, "--units", units]].concat()).ok();
         let page = browser::open(&report);
-        assert_eq!(page.figures.len(), 2 * 5);
-        assert!(
-            page.figures.iter().all(|figure| figure.contains(depth) && figure.contains("clay"))
-        );
-        assert!(page.figures[0].contains("90% interval"));
-        for words in
-            ["BH3 governs", "Working by fhwa", "K_delta", "SPT refusal", "measured: n", "GEC-12"]
-        {
+        let charts: Vec<_> = page.figures.iter().filter(|it| it.contains("required")).collect();
+        assert_eq!(charts.len(), 2);
+        assert!(charts.iter().all(|chart| chart.contains(depth) && chart.contains("clay")));
+        assert!(charts[0].contains("90% interval"));
+        for words in ["Carried.", "api in BH3", "What was not checked", "SPT refusal", "GEC-12"] {
             assert!(page.text.contains(words), "{words}");
         }
     }

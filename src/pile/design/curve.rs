@@ -3,7 +3,7 @@
 use super::resistance::{DesignResistance, Gap, Probe, Trial};
 use crate::note::{Detail, Note, NoteKind};
 use crate::pile::case::PileCase;
-use crate::pile::ground_notes::toe_reach;
+use crate::pile::ground_notes::{full_embedment, toe_reach};
 use crate::soil::{DEPTH_TOLERANCE, Layer, SoilClass};
 
 const LOG_ENDS: NoteKind = NoteKind::caution("search-ends-with-log", "the log ends at {depth}");
@@ -11,6 +11,9 @@ const ROCK_BEGINS: NoteKind = NoteKind::caution(
     "search-ends-at-rock",
     "{soil} begins at {top}; give that layer a shaft friction and a toe resistance to found in it",
 );
+
+/// No toe is proposed that is less than three widths, or this, into the ground, m.
+const LEAST_EMBEDMENT: f64 = 1.0;
 
 /// The longest stretch of a layer that is judged from its two ends, m.
 const LONGEST_STRIDE: f64 = 2.5;
@@ -41,7 +44,7 @@ impl Grid {
 pub(super) struct Curve {
     pub profile: usize,
     pub method: &'static str,
-    /// The step of the first trial. Above it the toe is not yet in the ground.
+    /// The step of the first trial. Above it the toe is too shallow.
     first: usize,
     /// A toe that cannot stand at a step resists nothing there.
     trials: Vec<Trial>,
@@ -89,7 +92,9 @@ impl Curve {
                 (end, LOG_ENDS.note().with("depth", Detail::Length(end)))
             }
         };
-        let (first, end) = (grid.below(case.shaft_top()), grid.below(bottom.max(0.0)));
+        let shallowest = case.embedded_top() + full_embedment(case).max(LEAST_EMBEDMENT);
+        let above_first = case.shaft_top().max(shallowest - 2.0 * DEPTH_TOLERANCE);
+        let (first, end) = (grid.below(above_first), grid.below(bottom.max(0.0)));
         let trials = Vec::with_capacity(end.saturating_sub(first));
         let mut scan =
             Scan { resistance, grid, is_exact, trials, judged: 0, gap: None, has_stopped: false };

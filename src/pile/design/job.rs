@@ -190,7 +190,7 @@ impl<'a> Job<'a> {
     }
 
     fn design(&self, load: DesignLoad) -> Design {
-        let trials = Trials::new(self.grounds(), &load, self.code, self.calibrated);
+        let (trials, gave_up_levels) = self.search(&load);
         let required = self.required_step(&trials, &load);
         let to_be_found = self.candidate.toe == Toe::ToBeFound;
         let found = required.or_else(|| trials.best_step());
@@ -221,6 +221,7 @@ impl<'a> Job<'a> {
         design.outcome = Some(outcome(&design, &load, trials.search.end() > 0 && to_be_found));
         design.notes =
             messages::on_sizing(&design, &trials, &at_toe, required.filter(|_| to_be_found));
+        design.notes.extend(gave_up_levels.then(|| messages::no_common_level(&design)));
         design.assumptions.extend(self.code.zip(verdict).map(|(code, it)| code.note(it.profiles)));
         if design.stress.is_some() {
             design.assumptions.extend(StressCheck::sources(&design.pile, &load));
@@ -228,15 +229,33 @@ impl<'a> Job<'a> {
         design
     }
 
-    /// Profiles are compared by level where that is what was given, or where all have one.
-    fn grounds(&self) -> Vec<Option<Ground<'a>>> {
+    /// Profiles are compared by level where that is what was given, or where all have one. But if
+    /// no level works for a pile whose head follows the ground, and a depth does, that is taken and
+    /// the flag is set.
+    fn search(&self, load: &DesignLoad) -> (Trials<'a>, bool) {
+        let search =
+            |by_level| Trials::new(self.grounds(by_level), load, self.code, self.calibrated);
+        let cases = || self.candidate.profiles.iter().filter_map(|(_, case)| case.as_ref().ok());
+        let has_levels = || cases().all(|case| case.profile().ground_level().is_some());
+        match self.candidate.toe {
+            Toe::Level(_) => return (search(true), false),
+            Toe::ToBeFound if self.compares_by_level && has_levels() => {}
+            Toe::ToBeFound | Toe::Depth(_) => return (search(false), false),
+        }
+        let by_level = search(true);
+        let follows_ground =
+            cases().zip(cases().skip(1)).all(|(a, b)| a.head_depth() == b.head_depth());
+        let is_stuck = by_level.working_steps().next().is_none() && by_level.ground_range() > 0.0;
+        let by_depth = (is_stuck && follows_ground).then(|| search(false));
+        match by_depth.filter(|trials| trials.working_steps().next().is_some()) {
+            Some(by_depth) => (by_depth, true),
+            None => (by_level, false),
+        }
+    }
+
+    fn grounds(&self, by_level: bool) -> Vec<Option<Ground<'a>>> {
         let cases = || self.candidate.profiles.iter().map(|(_, case)| case.as_ref().ok());
         let levels = || cases().flatten().map(|case| case.profile().ground_level());
-        let by_level = match self.candidate.toe {
-            Toe::Depth(_) => false,
-            Toe::Level(_) => true,
-            Toe::ToBeFound => self.compares_by_level && levels().all(|level| level.is_some()),
-        };
         let highest = levels().flatten().fold(f64::MIN, f64::max);
         let ground = |case: Option<&'a PileCase>| {
             let drop = if by_level { highest - case?.profile().ground_level()? } else { 0.0 };

@@ -20,7 +20,8 @@ const TOO_DEEP: NoteKind = NoteKind::warning(
 const NOT_REACHED: NoteKind = NoteKind::warning(
     "not-reached",
     "no toe carries the design load: the best found, at a depth of {depth} in {profile}, has {share} of \
-     what it needs by {method}, and nothing deeper can be judged since {reason}",
+     what it needs by {method}. Try a larger section, or supply more of the ground: \
+     {reason}",
 );
 const NOT_ASSESSED: NoteKind = NoteKind::warning("not-assessed", "not assessed: {reason}");
 const NO_METHOD: NoteKind = NoteKind::caution("no-method", "no method was asked for");
@@ -38,6 +39,17 @@ const BY_LEVEL: NoteKind = NoteKind::caution(
     "its profiles are compared by level, and their ground differs by {range}; the length is that \
      where the ground is highest, unless a head level is given",
 );
+const NO_COMMON_LEVEL: NoteKind = NoteKind::warning(
+    "no-common-level",
+    "no one toe level suits its profiles, so they are compared by depth below their own ground; \
+     for a level cap, name the nearby profiles and give a head level",
+);
+const ONLY_ONE_STEP: NoteKind = NoteKind::warning(
+    "only-one-toe",
+    "the toe works at a depth of {from} in {profile}, and at neither step beside it",
+);
+const JUDGED_WITHOUT: NoteKind =
+    NoteKind::warning("judged-without-method", "the toe is judged without this method: {reason}");
 const SET_ASIDE: NoteKind = NoteKind::warning(
     "profiles-set-aside",
     "{count} of {profiles} profiles cannot judge the toe, and are set aside: {names}",
@@ -92,6 +104,10 @@ const NAMED_PROFILES: usize = 12;
 
 pub(super) fn no_method() -> Note {
     NO_METHOD.note()
+}
+
+pub(super) fn no_common_level(design: &Design) -> Note {
+    NO_COMMON_LEVEL.note().about(&design.id)
 }
 
 pub(super) fn safety_factor_unused(factor: f64) -> Note {
@@ -168,6 +184,7 @@ fn on_range(design: &Design, trials: &Trials, at_toe: &Search) -> Option<Note> {
     let kind = match (fails, from.depth > profile.case.as_ref().ok()?.toe_depth()) {
         (true, true) => return Some(TOO_SHORT.note().with("depth", depth(from))),
         (true, false) => TOO_DEEP,
+        (false, _) if from == to => ONLY_ONE_STEP,
         (false, _) if *fails_below => DO_NOT_PASS,
         (false, _) => WORKING_RANGE,
     };
@@ -188,7 +205,7 @@ fn set_by_short_profile(design: &Design, trials: &Trials, found: usize) -> Optio
 }
 
 fn by_level(trials: &Trials) -> Option<Note> {
-    let range = trials.grounds.iter().flatten().map(|it| it.grid.drop).fold(0.0, f64::max);
+    let range = trials.ground_range();
     (range > 0.0).then(|| BY_LEVEL.note().with("range", Detail::Length(range)))
 }
 
@@ -312,7 +329,12 @@ impl Design {
         }
 
         let skipped = profile.methods.iter().filter(|result| result.capacity.is_err());
-        let skipped = skipped.map(|result| (&*result.method, result.notes()));
+        let skipped = skipped.map(|result| match (&result.capacity, self.load) {
+            (Err(reason), Some(_)) => {
+                (&*result.method, vec![JUDGED_WITHOUT.note().with("reason", reason.clone())])
+            }
+            _ => (&*result.method, result.notes()),
+        });
         let made: Vec<_> = skipped.chain([("learned", profile.learned_notes())]).collect();
         let kept = profile
             .methods

@@ -131,6 +131,11 @@ impl<'a> Trials<'a> {
         (0..self.verdicts.len()).filter(|&step| self.works(step))
     }
 
+    /// How far the lowest ground lies below the highest, where they are compared by level, m.
+    pub fn ground_range(&self) -> f64 {
+        self.grounds.iter().flatten().map(|ground| ground.grid.drop).fold(0.0, f64::max)
+    }
+
     /// The step that comes nearest to working.
     pub fn best_step(&self) -> Option<usize> {
         let margins =

@@ -26,7 +26,7 @@ const TAPER_IGNORED: NoteKind = NoteKind::info(
     "fhwa-taper-ignored",
     "taper is ignored, which underestimates the friction on a tapered timber pile",
 );
-const TOE_PHI_BELOW_CHART: NoteKind = NoteKind::caution(
+const TOE_PHI_BELOW_CHART: NoteKind = NoteKind::warning(
     "fhwa-toe-phi-below-chart",
     "phi at the toe is below the q_L chart (30 degrees); the true limit is lower than the one used",
 );

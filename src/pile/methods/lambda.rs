@@ -10,7 +10,7 @@ use crate::pile::method::Direction;
 use crate::pile::segment::{Point, Segment, friction_class};
 use crate::pile::settings::{Consolidation, Settings};
 use crate::pile::trace::Trace;
-use crate::soil::SoilClass;
+use crate::soil::{SoilClass, chart};
 
 const SAND_BY_API: NoteKind =
     NoteKind::info("lambda-sand-by-api", "Lambda covers clay only; sand follows the API method");
@@ -27,8 +27,9 @@ const SLIP: f64 = 0.002_54;
 const LOWEST: f64 = 0.05;
 const HIGHEST: f64 = 0.5;
 
-/// A clay is taken as overconsolidated from this ratio of mean su to mean effective stress.
-const OVERCONSOLIDATED: f64 = 0.4;
+/// A clay is taken as overconsolidated where its mean su is over 0.4 of its mean effective stress.
+/// Between these ratios one line passes into the other, so that the result does not jump.
+const OVERCONSOLIDATED: [f64; 2] = [0.38, 0.42];
 
 /// lambda = intercept - slope ln(pi3).
 struct Line {
@@ -101,8 +102,14 @@ impl Equations for Lambda {
         let Line { intercept, slope } = match self.consolidation {
             Some(Consolidation::Normal) => NORMAL_LINE,
             Some(Consolidation::Over) => OVERCONSOLIDATED_LINE,
-            None if su >= OVERCONSOLIDATED * stress => OVERCONSOLIDATED_LINE,
-            None => NORMAL_LINE,
+            None => {
+                let ratio = su / stress.max(f64::MIN_POSITIVE);
+                let between = |normal, over| chart::read(&OVERCONSOLIDATED, &[normal, over], ratio);
+                Line {
+                    intercept: between(NORMAL_LINE.intercept, OVERCONSOLIDATED_LINE.intercept),
+                    slope: between(NORMAL_LINE.slope, OVERCONSOLIDATED_LINE.slope),
+                }
+            }
         };
         let stiffness = area * pile.modulus() * SLIP;
         let pi3_per_lambda = pile.perimeter() * (stress + 2.0 * su) * embedded.powi(2) / stiffness;

@@ -57,6 +57,10 @@ const ALPHA_STRENGTH_RATIO: [f64; 2] = [0.35, 0.8];
 const LENGTH_FACTOR: [f64; 2] = [1.0, 0.7];
 const LENGTH_FACTOR_SLENDERNESS: [f64; 2] = [50.0, 120.0];
 
+/// The critical depth against corrected N: sand is loose up to 10, and dense from 31.
+const CRITICAL_DEPTH_COUNT: [f64; 4] = [10.0, 11.0, 30.0, 31.0];
+const CRITICAL_DEPTH_WIDTHS: [f64; 4] = [10.0, 15.0, 15.0, 20.0];
+
 pub(super) struct Usace {
     long_piles: bool,
     k: Option<f64>,
@@ -151,11 +155,7 @@ impl Equations for Usace {
 
 /// The effective stress at 10, 15 or 20 widths below the ground, in loose, medium or dense sand.
 fn critical_stress(case: &PileCase, corrected_n: f64, trace: &mut Trace) -> f64 {
-    let widths = match corrected_n.round() {
-        ..=10.0 => 10.0,
-        ..=30.0 => 15.0,
-        _ => 20.0,
-    };
+    let widths = chart::read(&CRITICAL_DEPTH_COUNT, &CRITICAL_DEPTH_WIDTHS, corrected_n);
     let depth = trace.quantity("critical depth", Detail::Length, widths * case.pile().width());
     case.effective_stress(case.scour_depth() + depth).unwrap_or(f64::MAX)
 }

@@ -7,7 +7,6 @@ use crate::note::{Detail, Note, Severity, gathered};
 use crate::pile::{Design, Direction, Method, Outcome, PileCase, ProfileResult, Unchecked};
 use crate::report::ground;
 use crate::report::page::{Page, Tone};
-use crate::report::plot;
 use crate::soil::Profile;
 use crate::units::{Unit, UnitSystem};
 
@@ -20,6 +19,11 @@ const MOST_PROFILES: usize = 12;
 /// The first page has room for this many verdicts in words, and this many warnings.
 const VERDICTS_ON_FIRST_PAGE: usize = 6;
 const WARNINGS_ON_FIRST_PAGE: usize = 8;
+
+/// The widths of a pile's two charts, which share a row, and their height, in pixels.
+const CAPACITY_CHART: u32 = 580;
+const SETTLEMENT_CHART: u32 = 368;
+const CHART_HEIGHT: u32 = 440;
 
 /// What a pile report is made from.
 #[derive(Debug, Clone, Copy)]
@@ -198,21 +202,25 @@ fn pile(page: &mut Page, design: &Design, tables: &Tables) {
         page.facts(inputs(design, shown.map(|(_, case)| case), system));
         if let Some((profile, case)) = shown {
             let settlement = charts::load_settlement(design, profile, case, tables);
-            let width = if settlement.is_some() { plot::HALF } else { plot::FULL };
             let capacity = charts::capacity_against_depth(design, profile, case, tables);
-            page.figures([capacity].into_iter().chain(settlement).map(|it| it.size(width, 400)));
+            let capacity = capacity.size(CAPACITY_CHART, CHART_HEIGHT);
+            page.figures(
+                [capacity]
+                    .into_iter()
+                    .chain(settlement.map(|it| it.size(SETTLEMENT_CHART, CHART_HEIGHT))),
+            );
         }
     });
-    let capacities = tables.brief_capacities(std::slice::from_ref(design));
-    if capacities.rows().len() > 0 {
-        page.table(&capacities.without(&["id"]));
-    }
     if let (Some((profile, case)), Some((_, result))) = (shown, governing) {
         page.subsection(format!(
             "Working of the governing case: {} in {}",
             result.method, profile.name
         ));
         working::steps(page, design, case, result, tables);
+    }
+    let capacities = tables.brief_capacities(std::slice::from_ref(design));
+    if capacities.rows().len() > 0 {
+        page.subsection("Every method in every profile").table(&capacities.without(&["id"]));
     }
 }
 

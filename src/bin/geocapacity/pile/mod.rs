@@ -5,7 +5,7 @@ mod site_tests;
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::PossibleValuesParser;
 use geocapacity::Result;
 use geocapacity::io::model::read_model;
 use geocapacity::io::pile::Schedule;
@@ -45,11 +45,11 @@ pub struct Args {
     /// Water table for every profile, with its unit, such as 2m; a pile's own prevails
     #[arg(long, value_name = "DEPTH", allow_hyphen_values = true, value_parser = measure(Dimension::Length))]
     water_table: Option<f64>,
-    /// The methods to run and design by [default: unified and lcpc on a sounding; fhwa, usace, api
-    /// and lambda on layers, with the other two if the layers have qc]
+    /// The methods to run and design by, in place of the default: unified and lcpc on a sounding;
+    /// fhwa, usace, api and lambda on layers, with the other two if the layers have qc
     #[arg(long, value_delimiter = ',', ignore_case = true,
-        value_parser = PossibleValuesParser::new(Method::ALL.iter().map(|it| it.name())).try_map(|name| name.parse::<Method>()))]
-    methods: Vec<Method>,
+        value_parser = PossibleValuesParser::new(Method::ALL.iter().map(|it| it.name()).chain(["all"])))]
+    methods: Vec<String>,
     #[command(flatten)]
     tests: SiteTests,
     /// A model from `fit --kind pile` for the learned row, in place of the built-in one
@@ -86,7 +86,10 @@ pub fn run(args: Args) -> Result<()> {
     let mut designer = Designer::new(args.choices.settings()?).cross_check(model, args.level)?;
     designer = args.design.apply(designer, system)?;
     if !args.methods.is_empty() {
-        designer = designer.methods(&args.methods);
+        let is_named = |method: &Method| {
+            args.methods.iter().any(|name| ["all", method.name()].contains(&&*name.to_lowercase()))
+        };
+        designer = designer.methods(&Vec::from_iter(Method::ALL.iter().copied().filter(is_named)));
     }
 
     let mut profiles = args.cone_factor.apply(read_all_profiles(&args.layers)?)?;
