@@ -2,24 +2,19 @@
 
 use std::fmt;
 
-use super::capacity::{Capacity, LayerWorking, Plug, Resistance, ShaftElement, Working};
+use super::capacity::{Capacity, LayerWorking, Plug, ShaftAndToe, ShaftElement, Working};
 use super::case::PileCase;
 use super::ground_notes::{self, ToeModel};
-use super::method::{Direction, PileMethod, Plugging, Prepared, Springs};
-use super::segment::{Point, Segment};
+use super::method::{Direction, PileMethod, Plugging, Springs};
+use super::reading::{GroundReading, Stretch, stretches};
+use super::segment::{Segment, SoilPoint};
 use super::settings::Settings;
 use super::trace::Trace;
 use crate::Error;
 use crate::note::{Detail, Note, NoteKind};
-use crate::soil::{DEPTH_TOLERANCE, Drainage, Layer};
 
 const NO_STRENGTH: NoteKind =
     NoteKind::caution("no-strength", "the ground has no strength down to the toe");
-
-const NOT_A_RESISTANCE: NoteKind = NoteKind::warning(
-    "not-a-resistance",
-    "the method gave a unit resistance that is negative or not a number",
-);
 
 /// A method's reason for declining, for a caller that works with this crate's errors.
 impl From<Note> for Error {
@@ -39,23 +34,6 @@ pub struct CapacityCalculator<'a> {
     /// The ground from the top of the shaft down, in the longest stretches that are summed alike.
     stretches: Vec<Stretch>,
     reads_a_sounding: bool,
-}
-
-struct GroundReading<'a> {
-    drainage: Option<Drainage>,
-    case: PileCase,
-    method: Prepared<'a>,
-    /// What a site's tests multiply the method's resistances by.
-    scale: f64,
-}
-
-#[derive(Clone, Copy)]
-struct Stretch {
-    top: f64,
-    bottom: f64,
-    /// The unit friction, kPa, where the layers state it or give none.
-    own_friction: Option<f64>,
-    uncertain: bool,
 }
 
 impl<'a> CapacityCalculator<'a> {
@@ -95,8 +73,7 @@ impl<'a> CapacityCalculator<'a> {
     }
 
     /// Multiplies the method's resistances. The layers' own may fall with them, but never rise.
-    #[must_use]
-    pub fn scaled(mut self, factor: f64) -> Self {
+    pub(super) fn scaled(mut self, factor: f64) -> Self {
         self.readings.iter_mut().for_each(|reading| reading.scale *= factor);
         self
     }
@@ -195,7 +172,7 @@ impl<'a> CapacityCalculator<'a> {
     pub fn toe_springs(&self) -> Springs {
         let depth = self.case.toe_depth();
         let reading = self.weaker_at_toe(self.case.profile().index_at(depth), depth);
-        reading.method.springs(&Point::at(&reading.case, depth))
+        reading.method.springs(&SoilPoint::at(&reading.case, depth))
     }
 
     /// The friction on the whole shaft, in kN per m of perimeter.
@@ -262,7 +239,7 @@ impl<'a> CapacityCalculator<'a> {
     /// The method's own unit toe resistance for design, if it has one, kPa.
     pub(super) fn own_design_toe(&self, depth: f64) -> Option<f64> {
         let toe = |reading: &GroundReading| {
-            let point = Point::at(&reading.case, depth);
+            let point = SoilPoint::at(&reading.case, depth);
             let by_method = point.layer.toe_resistance().is_none();
             Some(reading.scale * by_method.then(|| reading.method.design_toe(&point))??)
         };
@@ -270,14 +247,14 @@ impl<'a> CapacityCalculator<'a> {
     }
 
     /// The governing mode, from the friction per m of perimeter and the unit toe resistance.
-    pub(super) fn resistance(&self, friction: f64, unit_toe: f64, toe_depth: f64) -> Resistance {
+    pub(super) fn resistance(&self, friction: f64, unit_toe: f64, toe_depth: f64) -> ShaftAndToe {
         self.modes(friction, unit_toe, toe_depth, &mut Trace::silent()).governing()
     }
 
     fn modes(&self, friction: f64, unit_toe: f64, toe_depth: f64, trace: &mut Trace) -> Capacity {
         let pile = self.case.pile();
         let outside = friction * pile.perimeter();
-        let plugged = Resistance { shaft: outside, toe: unit_toe * pile.gross_area() };
+        let plugged = ShaftAndToe { shaft: outside, toe: unit_toe * pile.gross_area() };
         let solid = Capacity { plugged, unplugged: None, plug: None, notes: Vec::new() };
         let Some((inside_perimeter, area)) = pile.unplugged() else { return solid };
 
@@ -294,9 +271,9 @@ impl<'a> CapacityCalculator<'a> {
         };
         let inside =
             friction * trace.quantity("inside perimeter", Detail::Length, inside_perimeter);
-        let mut unplugged = Resistance { shaft: outside + inside, toe: unit_toe * area };
+        let mut unplugged = ShaftAndToe { shaft: outside + inside, toe: unit_toe * area };
         if let Plugging::LesserModeLessPlug { inside_friction } = plugging {
-            let stress = |depth| Point::at(self.case, depth).stress;
+            let stress = |depth| SoilPoint::at(self.case, depth).stress;
             let column = stress(toe_depth) - stress(self.case.embedded_top());
             let weight = column * (pile.gross_area() - area);
             let net = inside * trace.factor("inside / outside friction", inside_friction)
@@ -337,7 +314,7 @@ impl<'a> CapacityCalculator<'a> {
                 }
             }
         }
-        let toe = Point::in_layer(&at_toe.case, index, depth);
+        let toe = SoilPoint::in_layer(&at_toe.case, index, depth);
         at_toe.method.remarks(&toe, &mut trace);
         let mut capacity = self.modes(friction, unit_toe, depth, &mut trace);
         if capacity.total() <= 0.0 {
@@ -359,82 +336,4 @@ impl fmt::Debug for CapacityCalculator<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("CapacityCalculator").field("case", self.case).finish_non_exhaustive()
     }
-}
-
-impl GroundReading<'_> {
-    fn unit_toe(&self, index: usize, depth: f64, trace: &mut Trace) -> Result<f64, Note> {
-        let point = Point::in_layer(&self.case, index, depth);
-        match point.layer.toe_resistance() {
-            Some(own) => checked(self.own(trace.quantity("given q", Detail::Pressure, own))),
-            None => checked(self.scale * self.method.toe(&point, trace)?),
-        }
-    }
-
-    fn mean_shaft(
-        &self,
-        segment: &Segment,
-        toe_depth: f64,
-        direction: Direction,
-        trace: &mut Trace,
-    ) -> Result<f64, Note> {
-        let Some(own) = own_friction(segment.layer()) else {
-            return checked(
-                self.scale * self.method.mean_shaft(segment, toe_depth, direction, trace)?,
-            );
-        };
-        trace.limit_if(true, if own > 0.0 { "given shaft friction" } else { "gives no friction" });
-        checked(self.own(own))
-    }
-
-    fn own(&self, resistance: f64) -> f64 {
-        resistance * self.scale.min(1.0)
-    }
-
-    fn friction(
-        &self,
-        stretch: Stretch,
-        toe_depth: f64,
-        direction: Direction,
-    ) -> Result<f64, Note> {
-        let Stretch { top, bottom, own_friction, .. } = stretch;
-        if let Some(own) = own_friction {
-            return checked(self.own(own) * (bottom - top));
-        }
-        if let Some(sum) = self.method.summed_shaft(top, bottom, toe_depth, direction) {
-            // A difference of running sums may round to just under zero.
-            return checked(self.scale * if sum > -1e-6 { sum.max(0.0) } else { sum });
-        }
-        let mean = |it: &Segment| self.mean_shaft(it, toe_depth, direction, &mut Trace::silent());
-        Segment::between(&self.case, top, bottom).map(|it| Ok(mean(&it)? * it.length())).sum()
-    }
-}
-
-fn checked(resistance: f64) -> Result<f64, Note> {
-    if (0.0..f64::INFINITY).contains(&resistance) {
-        Ok(resistance)
-    } else {
-        Err(NOT_A_RESISTANCE.note())
-    }
-}
-
-fn own_friction(layer: &Layer) -> Option<f64> {
-    if layer.gives_friction() { layer.shaft_friction() } else { Some(0.0) }
-}
-
-fn stretches(case: &PileCase, is_read_both_ways: bool) -> Vec<Stretch> {
-    let mut stretches: Vec<Stretch> = Vec::new();
-    for segment in
-        Segment::between(case, case.shaft_top(), case.profile().depth() + DEPTH_TOLERANCE)
-    {
-        let own_friction = own_friction(segment.layer());
-        let uncertain = is_read_both_ways && segment.layer().has_uncertain_drainage();
-        let (top, bottom) = (segment.top(), segment.bottom());
-        match stretches.last_mut() {
-            Some(last) if (last.own_friction, last.uncertain) == (own_friction, uncertain) => {
-                last.bottom = bottom;
-            }
-            _ => stretches.push(Stretch { top, bottom, own_friction, uncertain }),
-        }
-    }
-    stretches
 }

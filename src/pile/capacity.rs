@@ -10,14 +10,14 @@ use crate::soil::Drainage;
 /// Ultimate resistances in compression, kN. The pile's weight is not deducted.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Resistance {
+pub struct ShaftAndToe {
     /// Friction on the shaft, kN; inside and outside for an unplugged pile.
     pub shaft: f64,
     /// End bearing, kN.
     pub toe: f64,
 }
 
-impl Resistance {
+impl ShaftAndToe {
     /// Shaft plus toe, kN.
     pub fn total(&self) -> f64 {
         self.shaft + self.toe
@@ -47,14 +47,14 @@ impl Plug {
 /// The capacity of one pile in compression, on its method's [`Basis`](super::Basis).
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Capacity {
-    pub(super) plugged: Resistance,
-    pub(super) unplugged: Option<Resistance>,
+    pub(super) plugged: ShaftAndToe,
+    pub(super) unplugged: Option<ShaftAndToe>,
     pub(super) plug: Option<Plug>,
     pub(super) notes: Vec<Note>,
 }
 
 impl Capacity {
-    pub(super) fn governing(&self) -> Resistance {
+    pub(super) fn governing(&self) -> ShaftAndToe {
         self.plug.and_then(|plug| self.in_mode(plug)).unwrap_or(self.plugged)
     }
 
@@ -79,7 +79,7 @@ impl Capacity {
     }
 
     /// The resistances in one mode; `None` for a pile that soil cannot enter.
-    pub fn in_mode(&self, plug: Plug) -> Option<Resistance> {
+    pub fn in_mode(&self, plug: Plug) -> Option<ShaftAndToe> {
         self.unplugged.map(|unplugged| if plug == Plug::Plugged { self.plugged } else { unplugged })
     }
 

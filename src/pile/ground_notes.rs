@@ -1,7 +1,7 @@
 //! Notes on the ground around the toe and along the shaft, common to the methods.
 
 use super::case::PileCase;
-use super::segment::{Point, Segment, friction_class};
+use super::segment::{Segment, SoilPoint, friction_class};
 use crate::note::{Detail, Note, NoteKind};
 use crate::soil::{DEPTH_TOLERANCE, Layer, Origin, Property, SoilClass};
 
@@ -77,7 +77,12 @@ pub(super) struct ToeModel<'a> {
     pub averages: bool,
 }
 
-pub(super) fn around(case: &PileCase, toe: &Point, unit_toe: f64, model: &ToeModel) -> Vec<Note> {
+pub(super) fn around(
+    case: &PileCase,
+    toe: &SoilPoint,
+    unit_toe: f64,
+    model: &ToeModel,
+) -> Vec<Note> {
     let reach = toe_reach(case);
     let by_layer = !model.averages;
     [
@@ -95,7 +100,12 @@ pub(super) fn around(case: &PileCase, toe: &Point, unit_toe: f64, model: &ToeMod
     .collect()
 }
 
-fn weak_layer_below(case: &PileCase, toe: &Point, unit_toe: f64, model: &ToeModel) -> Option<Note> {
+fn weak_layer_below(
+    case: &PileCase,
+    toe: &SoilPoint,
+    unit_toe: f64,
+    model: &ToeModel,
+) -> Option<Note> {
     let reach = toe_reach(case);
     let mut below =
         Segment::between(case, toe.depth, toe.depth + reach).filter(|it| it.index > toe.index);
@@ -112,7 +122,7 @@ fn weak_layer_below(case: &PileCase, toe: &Point, unit_toe: f64, model: &ToeMode
     })
 }
 
-fn on_a_boundary(toe: &Point, unit_toe: f64, model: &ToeModel) -> Option<Note> {
+fn on_a_boundary(toe: &SoilPoint, unit_toe: f64, model: &ToeModel) -> Option<Note> {
     if toe.index == 0 || toe.depth - toe.layer.top() > DEPTH_TOLERANCE {
         return None;
     }
@@ -126,7 +136,12 @@ fn on_a_boundary(toe: &Point, unit_toe: f64, model: &ToeModel) -> Option<Note> {
 }
 
 /// The methods give a layer's whole bearing as soon as the toe touches it.
-fn barely_entered(case: &PileCase, toe: &Point, unit_toe: f64, model: &ToeModel) -> Option<Note> {
+fn barely_entered(
+    case: &PileCase,
+    toe: &SoilPoint,
+    unit_toe: f64,
+    model: &ToeModel,
+) -> Option<Note> {
     let from = (toe.depth - full_embedment(case)).max(0.0);
     let mut above = Segment::between(case, from, toe.depth).filter(|it| it.index < toe.index);
     let is_weaker = |it: Segment| (model.unit_toe)(it.index, it.bottom()) < Some(WEAK * unit_toe);
@@ -147,7 +162,7 @@ fn idle_shaft(case: &PileCase) -> Option<Note> {
     (!soils.is_empty()).then(|| IDLE_SHAFT.note().with("soils", soils.join(", ")))
 }
 
-fn assumed_values(case: &PileCase, toe: &Point) -> Option<Note> {
+fn assumed_values(case: &PileCase, toe: &SoilPoint) -> Option<Note> {
     let is_assumed =
         |layer: &Layer, value| layer.get(value).is_some_and(|it| it.origin == Origin::Assumed);
     let strengths = [Property::N, Property::Su, Property::Phi];

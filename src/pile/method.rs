@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::case::PileCase;
-use super::segment::{Point, Segment};
+use super::segment::{Segment, SoilPoint};
 use super::settings::Settings;
 use super::trace::Trace;
 use crate::note::Note;
@@ -29,16 +29,16 @@ use crate::note::Note;
 ///     fn basis(&self) -> Basis {
 ///         Basis::Ultimate
 ///     }
-///     fn prepare(&self, _: &PileCase, _: &Settings) -> Result<Prepared<'_>, Note> {
+///     fn prepare(&self, _: &PileCase, _: &Settings) -> Result<PreparedMethod<'_>, Note> {
 ///         Ok(Box::new(Self))
 ///     }
 /// }
 ///
 /// impl UnitResistance for Meyerhof {
-///     fn shaft(&self, at: &Point, _toe: f64, _: Direction, _: &mut Trace) -> Result<f64, Note> {
+///     fn shaft(&self, at: &SoilPoint, _toe: f64, _: Direction, _: &mut Trace) -> Result<f64, Note> {
 ///         Ok(2.0 * at.require(Property::N60)?)
 ///     }
-///     fn toe(&self, at: &Point, _: &mut Trace) -> Result<f64, Note> {
+///     fn toe(&self, at: &SoilPoint, _: &mut Trace) -> Result<f64, Note> {
 ///         Ok(400.0 * at.require(Property::N60)?)
 ///     }
 /// }
@@ -63,7 +63,7 @@ pub trait PileMethod: Send + Sync {
     /// # Errors
     ///
     /// The reason why the method does not cover this pile or this ground at any depth.
-    fn prepare(&self, case: &PileCase, settings: &Settings) -> Result<Prepared<'_>, Note>;
+    fn prepare(&self, case: &PileCase, settings: &Settings) -> Result<PreparedMethod<'_>, Note>;
 
     /// Whether it works from cone resistance. Such a method classifies a sounding's readings for
     /// itself, and is expected to scatter less than one that works from a borehole.
@@ -82,7 +82,7 @@ impl<M: PileMethod + ?Sized> PileMethod for &M {
         M::basis(self)
     }
 
-    fn prepare(&self, case: &PileCase, settings: &Settings) -> Result<Prepared<'_>, Note> {
+    fn prepare(&self, case: &PileCase, settings: &Settings) -> Result<PreparedMethod<'_>, Note> {
         M::prepare(self, case, settings)
     }
 
@@ -92,7 +92,7 @@ impl<M: PileMethod + ?Sized> PileMethod for &M {
 }
 
 /// A method made ready for one pile in one profile.
-pub type Prepared<'a> = Box<dyn UnitResistance + 'a>;
+pub type PreparedMethod<'a> = Box<dyn UnitResistance + 'a>;
 
 /// The unit resistances of one pile in one profile, in kPa. Depths are below the ground, m.
 ///
@@ -106,7 +106,7 @@ pub trait UnitResistance {
     /// The input that is missing, or that the method does not define this direction of load.
     fn shaft(
         &self,
-        at: &Point,
+        at: &SoilPoint,
         toe_depth: f64,
         direction: Direction,
         trace: &mut Trace,
@@ -117,7 +117,7 @@ pub trait UnitResistance {
     /// # Errors
     ///
     /// The reason why the method gives none there.
-    fn toe(&self, at: &Point, trace: &mut Trace) -> Result<f64, Note>;
+    fn toe(&self, at: &SoilPoint, trace: &mut Trace) -> Result<f64, Note>;
 
     /// The mean of [`shaft`](Self::shaft) over part of one layer.
     ///
@@ -156,7 +156,7 @@ pub trait UnitResistance {
     /// The unit toe resistance to design with, for a method whose own averaging allows for the
     /// ground above and below. Otherwise [`toe`](Self::toe) is reduced near weaker layers.
     #[allow(unused_variables)]
-    fn design_toe(&self, at: &Point) -> Option<f64> {
+    fn design_toe(&self, at: &SoilPoint) -> Option<f64> {
         None
     }
 
@@ -171,13 +171,13 @@ pub trait UnitResistance {
     }
 
     /// Which load-transfer curves apply at a point.
-    fn springs(&self, at: &Point) -> Springs {
+    fn springs(&self, at: &SoilPoint) -> Springs {
         Springs::of(at)
     }
 
     /// Records the factors and notes that hold for the whole pile.
     #[allow(unused_variables)]
-    fn remarks(&self, toe: &Point, trace: &mut Trace) {}
+    fn remarks(&self, toe: &SoilPoint, trace: &mut Trace) {}
 }
 
 /// The direction of the load on the head.
@@ -255,7 +255,7 @@ pub enum Springs {
 
 impl Springs {
     /// API's curves for the soil at a point: those of clay where it has an undrained strength.
-    pub fn of(at: &Point) -> Self {
+    pub fn of(at: &SoilPoint) -> Self {
         if at.is_undrained() { Self::ApiClay } else { Self::ApiSand }
     }
 }

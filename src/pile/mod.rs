@@ -32,6 +32,7 @@ pub mod learned;
 mod load_test;
 mod method;
 mod methods;
+mod reading;
 mod section;
 mod segment;
 mod settings;
@@ -39,19 +40,19 @@ mod settlement;
 mod trace;
 
 pub use calculator::CapacityCalculator;
-pub use capacity::{Capacity, LayerWorking, Plug, Resistance, ShaftElement, Working};
+pub use capacity::{Capacity, LayerWorking, Plug, ShaftAndToe, ShaftElement, Working};
 pub use case::PileCase;
 pub use design::{
     Candidate, Code, Design, DesignLoad, Designer, Downdrag, Governing, LoadCheck, MethodResult,
-    Outcome, ProfileResult, SiteFactor, Sizing, StressCheck, TestComparison, Toe, ToePosition,
-    Unchecked,
+    NotChecked, Outcome, ProfileResult, SiteFactor, Sizing, StressCheck, TestComparison, Toe,
+    ToePosition,
 };
 pub use features::FeatureSet;
 pub use load_test::{Davisson, Extrapolation, HeadReading, LoadTest, mean_settlements};
-pub use method::{Basis, Direction, PileMethod, Plugging, Prepared, Springs, UnitResistance};
+pub use method::{Basis, Direction, PileMethod, Plugging, PreparedMethod, Springs, UnitResistance};
 pub use methods::Method;
 pub use section::{Material, Pile, PileType, Shape};
-pub use segment::{Point, Segment};
+pub use segment::{Segment, SoilPoint};
 pub use settings::{Consolidation, Settings};
 pub use settlement::LoadSettlement;
 pub use trace::{Steps, Trace};

@@ -23,7 +23,7 @@ const LONGEST_PIECE: f64 = 1.0;
 /// The soil at one depth.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
-pub struct Point<'a> {
+pub struct SoilPoint<'a> {
     /// Depth below the ground, m.
     pub depth: f64,
     /// The layer there.
@@ -36,7 +36,7 @@ pub struct Point<'a> {
     pub su: f64,
 }
 
-impl<'a> Point<'a> {
+impl<'a> SoilPoint<'a> {
     /// The soil at `depth`: that of the lower layer on a boundary.
     pub(super) fn at(case: &'a PileCase, depth: f64) -> Self {
         Self::in_layer(case, case.profile().index_at(depth), depth)
@@ -92,7 +92,7 @@ pub(super) enum Kink {
 
 impl Kink {
     /// Zero at the kink, and linear in depth on either side of the water table.
-    fn distance(self, at: &Point) -> f64 {
+    fn distance(self, at: &SoilPoint) -> f64 {
         match self {
             Self::Stress(stress) => at.stress - stress,
             Self::Su(su) => at.su - su,
@@ -137,19 +137,19 @@ impl<'a> Segment<'a> {
     }
 
     /// The soil at a depth within it.
-    pub fn at(&self, depth: f64) -> Point<'a> {
-        Point::in_layer(self.case, self.index, depth)
+    pub fn at(&self, depth: f64) -> SoilPoint<'a> {
+        SoilPoint::in_layer(self.case, self.index, depth)
     }
 
     pub(super) fn length(&self) -> f64 {
         self.bottom - self.top
     }
 
-    pub(super) fn middle(&self) -> Point<'a> {
+    pub(super) fn middle(&self) -> SoilPoint<'a> {
         self.at((self.top + self.bottom) / 2.0)
     }
 
-    pub(super) fn at_bottom(&self) -> Point<'a> {
+    pub(super) fn at_bottom(&self) -> SoilPoint<'a> {
         self.at(self.bottom)
     }
 
@@ -179,7 +179,7 @@ impl<'a> Segment<'a> {
 
     /// The mean of a unit friction. Cutting at the water table and at each kink leaves smooth
     /// pieces, so the result does not depend on any step.
-    pub(super) fn mean(&self, kinks: &[Kink], mut friction: impl FnMut(&Point) -> f64) -> f64 {
+    pub(super) fn mean(&self, kinks: &[Kink], mut friction: impl FnMut(&SoilPoint) -> f64) -> f64 {
         if self.bottom <= self.top {
             return friction(&self.at_bottom());
         }
@@ -197,11 +197,11 @@ impl<'a> Segment<'a> {
     /// The mean of any method's unit friction.
     pub(super) fn mean_of(
         &self,
-        friction: impl Fn(&Point) -> Result<f64, Note>,
+        friction: impl Fn(&SoilPoint) -> Result<f64, Note>,
     ) -> Result<f64, Note> {
         let (mut mean, mut declined) = (0.0, None);
         for piece in self.pieces(LONGEST_PIECE) {
-            let mut keep_reason = |at: &Point| friction(at).map_err(|it| declined = Some(it));
+            let mut keep_reason = |at: &SoilPoint| friction(at).map_err(|it| declined = Some(it));
             let in_piece = piece.mean(&[], |at| keep_reason(at).unwrap_or(0.0));
             mean += in_piece * piece.length() / self.length();
         }
@@ -218,12 +218,12 @@ impl<'a> Segment<'a> {
 
 /// The mean between two points whose values are joined by straight lines.
 fn mean_between(
-    start: Point,
-    end: Point,
+    start: SoilPoint,
+    end: SoilPoint,
     kinks: &[Kink],
-    mut friction: impl FnMut(&Point) -> f64,
+    mut friction: impl FnMut(&SoilPoint) -> f64,
 ) -> f64 {
-    let at = |share: f64| Point {
+    let at = |share: f64| SoilPoint {
         depth: start.depth + share * (end.depth - start.depth),
         stress: start.stress + share * (end.stress - start.stress),
         su: start.su + share * (end.su - start.su),

@@ -4,7 +4,7 @@ use approx::assert_relative_eq;
 use geocapacity::model::{Dataset, Observation};
 use geocapacity::pile::{
     Basis, Candidate, CapacityCalculator, Code, Design, DesignLoad, Designer, Direction, Method,
-    Outcome, Pile, PileCase, Plug, Settings, Shape, Toe, Unchecked,
+    NotChecked, Outcome, Pile, PileCase, Plug, Settings, Shape, Toe,
 };
 use geocapacity::soil::{Layer, Profile, Soil, Water};
 
@@ -149,7 +149,7 @@ fn sizing_meets_the_upward_load_with_the_weight_of_the_pile() {
     // 50 kN of friction and 0.25 (24 - 9.81) kN of weight a metre give 1,000 kN at 18.68 m.
     assert_eq!((depth(&design), design.check.unwrap().direction), (18.7, Direction::Tension));
     assert_relative_eq!(design.profiles[0].methods[0].tension.unwrap(), 935.0, max_relative = 1e-9);
-    assert!(design.not_checked.contains(&Unchecked::Reinforcement));
+    assert!(design.not_checked.contains(&NotChecked::Reinforcement));
 }
 
 #[test]
@@ -224,6 +224,10 @@ fn eurocode_7_takes_the_lesser_of_the_mean_and_the_least() {
     close(utilisation(code(), [30.0, 50.0, 70.0]), 500.0 / (600.0 / 1.23 / 1.1));
     let national = code().with_factor("xi4", 1.4).unwrap().with_factor("gamma-t", 1.3).unwrap();
     close(utilisation(national, [30.0, 50.0, 70.0]), 500.0 / (600.0 / 1.4 / 1.3));
+    let working =
+        candidate(Toe::Depth(10.0), needing(1000.0), [ground([own(0.0, 30.0, 50.0, 0.0)])]);
+    let design = designer().code(code()).design(&working).unwrap();
+    close(design.check.unwrap().utilisation, 1.35 * 500.0 / (1000.0 / 1.4 / 1.1));
     assert!(code().with_factor("gamma", 1.3).is_err() && code().with_factor("xi3", 0.9).is_err());
 }
 

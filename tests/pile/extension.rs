@@ -4,7 +4,7 @@ use approx::assert_relative_eq;
 use geocapacity::note::Note;
 use geocapacity::pile::{
     Basis, Candidate, Design, DesignLoad, Designer, Direction, Outcome, Pile, PileCase, PileMethod,
-    Point, Prepared, Settings, Shape, Toe, Trace, UnitResistance,
+    PreparedMethod, Settings, Shape, SoilPoint, Toe, Trace, UnitResistance,
 };
 use geocapacity::soil::{Layer, Profile, Property, Soil, Water};
 
@@ -20,17 +20,23 @@ impl PileMethod for Fatigue {
         Basis::Ultimate
     }
 
-    fn prepare(&self, _: &PileCase, _: &Settings) -> Result<Prepared<'_>, Note> {
+    fn prepare(&self, _: &PileCase, _: &Settings) -> Result<PreparedMethod<'_>, Note> {
         Ok(Box::new(Self))
     }
 }
 
 impl UnitResistance for Fatigue {
-    fn shaft(&self, at: &Point, toe: f64, _: Direction, trace: &mut Trace) -> Result<f64, Note> {
+    fn shaft(
+        &self,
+        at: &SoilPoint,
+        toe: f64,
+        _: Direction,
+        trace: &mut Trace,
+    ) -> Result<f64, Note> {
         Ok(trace.factor("N60", at.require(Property::N60)?) * (1.0 + at.depth / toe))
     }
 
-    fn toe(&self, at: &Point, _: &mut Trace) -> Result<f64, Note> {
+    fn toe(&self, at: &SoilPoint, _: &mut Trace) -> Result<f64, Note> {
         Ok(100.0 * at.require(Property::N60)?)
     }
 }

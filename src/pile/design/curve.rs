@@ -1,6 +1,6 @@
 //! A pile tried at every step of depth, by one method in one profile.
 
-use super::resistance::{DesignResistance, Gap, Probe, Trial};
+use super::resistance::{DesignResistance, Probe, ToeTrial, Unjudged};
 use crate::note::{Detail, Note, NoteKind};
 use crate::pile::case::PileCase;
 use crate::pile::ground_notes::{full_embedment, toe_reach};
@@ -20,14 +20,14 @@ const LONGEST_STRIDE: f64 = 2.5;
 
 /// The toe depths that are tried in one profile. Step numbers are common to all profiles.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Grid {
+pub(super) struct ToeSteps {
     /// m.
     pub size: f64,
     /// How far this profile's ground lies below the highest, where they are compared by level, m.
     pub drop: f64,
 }
 
-impl Grid {
+impl ToeSteps {
     pub fn depth(self, step: usize) -> f64 {
         // Rounding keeps 0.1 times 3 a tidy 0.3.
         ((step as f64 * self.size - self.drop) * 1e9).round() / 1e9
@@ -41,13 +41,13 @@ impl Grid {
 
 /// One method in one profile, from the top down to the last step that it can judge.
 #[derive(Debug)]
-pub(super) struct Curve {
+pub(super) struct TrialsByDepth {
     pub profile: usize,
     pub method: &'static str,
     /// The step of the first trial. Above it the toe is too shallow.
     first: usize,
     /// A toe that cannot stand at a step resists nothing there.
-    trials: Vec<Trial>,
+    trials: Vec<ToeTrial>,
     /// Why it goes no deeper.
     pub limit: Note,
     /// Why it does not check an upward load that there is.
@@ -57,7 +57,7 @@ pub(super) struct Curve {
     fails_above: bool,
 }
 
-impl Curve {
+impl TrialsByDepth {
     pub fn declined(profile: usize, method: &'static str, limit: Note) -> Self {
         let (first, trials, lacks_tension) = (0, Vec::new(), None);
         Self {
@@ -78,7 +78,7 @@ impl Curve {
         profile: usize,
         method: &'static str,
         resistance: &DesignResistance,
-        grid: Grid,
+        grid: ToeSteps,
         is_exact: bool,
     ) -> Self {
         let case = resistance.case();
@@ -123,7 +123,9 @@ impl Curve {
     pub fn at_toe(profile: usize, method: &'static str, resistance: &DesignResistance) -> Self {
         let depth = resistance.case().toe_depth();
         match resistance.at(depth) {
-            Err(Gap::Shaft(reason) | Gap::Toe(reason)) => Self::declined(profile, method, reason),
+            Err(Unjudged::Shaft(reason) | Unjudged::Toe(reason)) => {
+                Self::declined(profile, method, reason)
+            }
             Ok(trial) => Self {
                 trials: vec![trial],
                 lacks_tension: resistance.lacks_tension(depth),
@@ -143,11 +145,11 @@ impl Curve {
     }
 
     /// `None` where it cannot judge.
-    pub fn at(&self, step: usize) -> Option<Trial> {
+    pub fn at(&self, step: usize) -> Option<ToeTrial> {
         match step.checked_sub(self.first) {
             _ if !self.takes_part => None,
             Some(index) => self.trials.get(index).copied(),
-            None => self.fails_above.then(Trial::default),
+            None => self.fails_above.then(ToeTrial::default),
         }
     }
 }
@@ -155,9 +157,9 @@ impl Curve {
 /// Fills in a curve from the top down, passing over steps whose neighbours settle them.
 struct Scan<'a> {
     resistance: &'a DesignResistance<'a>,
-    grid: Grid,
+    grid: ToeSteps,
     is_exact: bool,
-    trials: Vec<Trial>,
+    trials: Vec<ToeTrial>,
     /// How many trials reach down to the last toe that can stand.
     judged: usize,
     /// Why the toes below that cannot.
@@ -184,7 +186,7 @@ impl Scan<'_> {
         &mut self,
         (top, upper): (usize, Option<Probe>),
         bottom: usize,
-        lower: Result<Probe, Gap>,
+        lower: Result<Probe, Unjudged>,
     ) {
         match upper.zip(lower.as_ref().ok()) {
             _ if self.has_stopped || bottom == top + 1 => {}
@@ -204,33 +206,34 @@ impl Scan<'_> {
         self.push(lower.map(|probe| probe.trial));
     }
 
-    fn probe(&self, step: usize) -> Result<Probe, Gap> {
+    fn probe(&self, step: usize) -> Result<Probe, Unjudged> {
         self.resistance.roughly_at(self.grid.depth(step))
     }
 
-    fn push(&mut self, trial: Result<Trial, Gap>) {
+    fn push(&mut self, trial: Result<ToeTrial, Unjudged>) {
         match trial {
             _ if self.has_stopped => {}
             Ok(trial) => {
                 self.trials.push(trial);
                 (self.judged, self.gap) = (self.trials.len(), None);
             }
-            Err(Gap::Toe(reason)) => {
-                self.trials.push(Trial::default());
+            Err(Unjudged::Toe(reason)) => {
+                self.trials.push(ToeTrial::default());
                 self.gap.get_or_insert(reason);
             }
-            Err(Gap::Shaft(reason)) => (self.gap, self.has_stopped) = (Some(reason), true),
+            Err(Unjudged::Shaft(reason)) => (self.gap, self.has_stopped) = (Some(reason), true),
         }
     }
 }
 
 /// The shallowest step at which each of `curves` has at least `margin`.
 pub(super) fn first_carried<'a>(
-    curves: impl Iterator<Item = &'a Curve> + Clone,
+    curves: impl Iterator<Item = &'a TrialsByDepth> + Clone,
     margin: f64,
 ) -> Option<usize> {
-    let end = curves.clone().map(Curve::end).min()?;
-    let carries = |curve: &Curve, step| curve.at(step).is_some_and(|it| it.margin() >= margin);
+    let end = curves.clone().map(TrialsByDepth::end).min()?;
+    let carries =
+        |curve: &TrialsByDepth, step| curve.at(step).is_some_and(|it| it.margin() >= margin);
     (0..end).find(|&step| curves.clone().all(|curve| carries(curve, step)))
 }
 
@@ -238,8 +241,8 @@ pub(super) fn first_carried<'a>(
 ///
 /// A method that stops early for want of an input takes part only if it gets as deep as the others
 /// need. A profile is judged in tension only if some method defines that.
-pub(super) fn choose_methods(curves: &mut [Curve], case: &PileCase, step_size: f64) {
-    let deepest = curves.iter().map(Curve::end).max().unwrap_or(0);
+pub(super) fn choose_methods(curves: &mut [TrialsByDepth], case: &PileCase, step_size: f64) {
+    let deepest = curves.iter().map(TrialsByDepth::end).max().unwrap_or(0);
     // A cone method stops short of the end by as much as it averages over.
     let whole = deepest.saturating_sub((toe_reach(case) / step_size) as usize);
     let complete = curves.iter().filter(|curve| curve.takes_part && curve.end() >= whole);

@@ -9,7 +9,7 @@ use super::calibration::SiteFactor;
 use super::candidate::{Candidate, Toe};
 use super::code::Code;
 use super::cross_check::CrossCheck;
-use super::job::Job;
+use super::job::DesignJob;
 use super::methods::{Calibrated, MethodChoice};
 use super::result::Design;
 use super::sizing::USUAL_STEP;
@@ -98,8 +98,8 @@ impl Designer {
         Ok(Self { sites: OnceLock::new(), ..self })
     }
 
-    /// Takes each load as factored, and the factors on resistance from `code`. A load's own
-    /// resistance factor replaces the code's.
+    /// Takes the factors on resistance from `code`. A load's own resistance factor replaces them,
+    /// and a working load, which has a safety factor, is first multiplied by 1.35.
     #[must_use]
     pub fn code(self, code: Code) -> Self {
         Self { code: Some(code), ..self }
@@ -186,7 +186,7 @@ impl Designer {
     pub fn design(&self, candidate: &Candidate) -> Result<Design> {
         self.check(candidate)?;
         let site = self.site(candidate);
-        let job = Job {
+        let job = DesignJob {
             candidate,
             methods: &self.methods,
             calibrated: self.calibrated(site.map_or(&[], |site| &site.factors)),
@@ -197,9 +197,9 @@ impl Designer {
         };
         let mut design = job.run();
         if self.tests.is_some() {
-            design.note_calibration();
+            design.note_calibration(site.map_or(&[], |site| site.tests.cases()));
             design.before_tests =
-                Some(Box::new(Job { calibrated: self.calibrated(&[]), ..job }.run()));
+                Some(Box::new(DesignJob { calibrated: self.calibrated(&[]), ..job }.run()));
         }
         if let Some(cross_check) = &self.cross_check {
             let cases: Vec<_> =

@@ -4,16 +4,16 @@ use rayon::prelude::*;
 
 use super::candidate::{Candidate, Toe};
 use super::code::{Code, Factors};
-use super::curve::{Curve, Grid, choose_methods};
+use super::curve::{ToeSteps, TrialsByDepth, choose_methods};
 use super::load::DesignLoad;
 use super::messages;
 use super::methods::{Calibrated, MethodChoice};
 use super::resistance::DesignResistance;
 use super::result::{
-    Design, Governing, LoadCheck, MethodResult, Outcome, ProfileResult, Unchecked,
+    Design, Governing, LoadCheck, MethodResult, NotChecked, Outcome, ProfileResult,
 };
-use super::search::Search;
-use super::sizing::{Ground, Trials};
+use super::search::JointTrials;
+use super::sizing::{SearchedProfile, Trials};
 use super::structure::{Downdrag, StressCheck};
 use crate::note::Note;
 use crate::pile::calculator::CapacityCalculator;
@@ -22,7 +22,7 @@ use crate::pile::method::PileMethod;
 use crate::pile::section::Material;
 use crate::pile::settlement::LoadSettlement;
 
-pub(super) struct Job<'a> {
+pub(super) struct DesignJob<'a> {
     pub candidate: &'a Candidate,
     pub methods: &'a MethodChoice,
     pub calibrated: Calibrated<'a>,
@@ -34,13 +34,14 @@ pub(super) struct Job<'a> {
     pub toe_share: f64,
 }
 
-impl<'a> Job<'a> {
+impl<'a> DesignJob<'a> {
     pub fn run(&self) -> Design {
         match self.candidate.load {
             None => self.capacities(),
             Some(load) if self.code.is_some() => {
-                let mut design = self.design(load.without_safety_factor());
-                design.notes.extend(load.safety_factor().map(messages::safety_factor_unused));
+                let mut design = self.design(load.for_a_code());
+                let factor = load.for_a_code().load_factor();
+                design.notes.extend(load.safety_factor().map(|_| messages::load_factored(factor)));
                 design
             }
             Some(load) => self.design(load),
@@ -79,7 +80,7 @@ impl<'a> Job<'a> {
             sizing: None,
             stress: None,
             outcome: None,
-            not_checked: Unchecked::ALWAYS.into(),
+            not_checked: NotChecked::ALWAYS.into(),
             before_tests: None,
             assumptions: Vec::new(),
             notes: Vec::new(),
@@ -92,7 +93,7 @@ impl<'a> Job<'a> {
         profile: usize,
         case: Result<PileCase, Note>,
         load: Option<&DesignLoad>,
-    ) -> (ProfileResult, Vec<Curve>) {
+    ) -> (ProfileResult, Vec<TrialsByDepth>) {
         let (name, unplaced) = &self.candidate.profiles[profile];
         let methods = match unplaced {
             Ok(case) => self.methods.in_profile(case),
@@ -148,12 +149,16 @@ impl<'a> Job<'a> {
         method: &'static str,
         calculator: Result<&CapacityCalculator, Note>,
         load: &DesignLoad,
-    ) -> Curve {
+    ) -> TrialsByDepth {
         let try_it = || {
             let factors = Factors::new(load, self.code, method)?;
-            Ok(Curve::at_toe(profile, method, &DesignResistance::new(calculator?, load, factors)))
+            Ok(TrialsByDepth::at_toe(
+                profile,
+                method,
+                &DesignResistance::new(calculator?, load, factors),
+            ))
         };
-        try_it().unwrap_or_else(|reason| Curve::declined(profile, method, reason))
+        try_it().unwrap_or_else(|reason| TrialsByDepth::declined(profile, method, reason))
     }
 
     /// One profile with the toe that was given, or else at the step that was `found`.
@@ -163,7 +168,7 @@ impl<'a> Job<'a> {
         trials: &Trials,
         found: Option<usize>,
         load: &DesignLoad,
-    ) -> (ProfileResult, Vec<Curve>) {
+    ) -> (ProfileResult, Vec<TrialsByDepth>) {
         let at = |step: Option<usize>| trials.case_at(profile, step?);
         let (mut result, curves) = match (&self.candidate.profiles[profile].1, self.candidate.toe) {
             (Err(reason), _) => self.assess(profile, Err(reason.clone()), None),
@@ -197,7 +202,8 @@ impl<'a> Job<'a> {
         let profiles = (0..self.candidate.profiles.len()).into_par_iter();
         let (profiles, curves) =
             profiles.map(|it| self.assess_toe(it, &trials, found, &load)).unzip();
-        let (mut design, at_toe) = (self.with_profiles(profiles), Search::new(curves, self.code));
+        let (mut design, at_toe) =
+            (self.with_profiles(profiles), JointTrials::new(curves, self.code));
 
         let verdict = at_toe.verdict(0);
         let drag = design.downdrag().map_or(0.0, |drag| drag.force);
@@ -253,14 +259,14 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn grounds(&self, by_level: bool) -> Vec<Option<Ground<'a>>> {
+    fn grounds(&self, by_level: bool) -> Vec<Option<SearchedProfile<'a>>> {
         let cases = || self.candidate.profiles.iter().map(|(_, case)| case.as_ref().ok());
         let levels = || cases().flatten().map(|case| case.profile().ground_level());
         let highest = levels().flatten().fold(f64::MIN, f64::max);
         let ground = |case: Option<&'a PileCase>| {
             let drop = if by_level { highest - case?.profile().ground_level()? } else { 0.0 };
-            let grid = Grid { size: self.step, drop };
-            Some(Ground { case: case?, grid, methods: self.methods.in_profile(case?) })
+            let grid = ToeSteps { size: self.step, drop };
+            Some(SearchedProfile { case: case?, grid, methods: self.methods.in_profile(case?) })
         };
         cases().map(ground).collect()
     }
@@ -313,14 +319,14 @@ impl<'a> Job<'a> {
     }
 }
 
-fn also_unchecked(design: &Design, load: &DesignLoad) -> impl Iterator<Item = Unchecked> + use<> {
+fn also_unchecked(design: &Design, load: &DesignLoad) -> impl Iterator<Item = NotChecked> + use<> {
     let is_concrete = design.pile.material() == Material::Concrete;
     let has_no_settlement = design.judged().any(|profile| profile.settlement.is_none());
     [
-        design.stress.is_none().then_some(Unchecked::Stress),
-        (is_concrete && load.tension() > 0.0).then_some(Unchecked::Reinforcement),
+        design.stress.is_none().then_some(NotChecked::Stress),
+        (is_concrete && load.tension() > 0.0).then_some(NotChecked::Reinforcement),
         (load.allowable_settlement().is_some() && has_no_settlement)
-            .then_some(Unchecked::Settlement),
+            .then_some(NotChecked::Settlement),
     ]
     .into_iter()
     .flatten()

@@ -163,9 +163,16 @@ impl DesignLoad {
         self.resistance_factor.or(self.safety_factor.map(f64::recip))
     }
 
-    /// The same loads, taken as factored.
-    pub(super) fn without_safety_factor(self) -> Self {
-        Self { safety_factor: None, ..self }
+    /// Working loads, which a safety factor marks, become factored ones.
+    pub(super) fn for_a_code(self) -> Self {
+        let factor = LOAD_FACTOR / self.load_factor();
+        Self {
+            load: factor * self.load,
+            tension: factor * self.tension,
+            safety_factor: None,
+            allowable_stress: self.allowable_stress.map(|stress| factor * stress),
+            ..self
+        }
     }
 
     /// The loads over the working loads.

@@ -2,7 +2,7 @@
 
 use super::cross_check::doubts;
 use super::result::{Design, MethodResult, Outcome, ProfileResult};
-use super::search::{Search, Verdict};
+use super::search::{JointTrials, Weakest};
 use super::sizing::{Sizing, ToePosition, Trials};
 use super::structure::Downdrag;
 use crate::note::{Detail, Note, NoteKind, Severity};
@@ -36,12 +36,12 @@ const WORKING_RANGE: NoteKind = NoteKind::info(
 );
 const BY_LEVEL: NoteKind = NoteKind::caution(
     "compared-by-level",
-    "its profiles are compared by level, and their ground differs by {range}; the length is that \
+    "the profiles are compared by level, and their ground differs by {range}; the length is that \
      where the ground is highest, unless a head level is given",
 );
 const NO_COMMON_LEVEL: NoteKind = NoteKind::warning(
     "no-common-level",
-    "no one toe level suits its profiles, so they are compared by depth below their own ground; \
+    "no one toe level suits the profiles, so they are compared by depth below their own ground; \
      for a level cap, name the nearby profiles and give a head level",
 );
 const ONLY_ONE_STEP: NoteKind = NoteKind::warning(
@@ -91,10 +91,14 @@ const SURCHARGE_WITHOUT_DRAG: NoteKind = NoteKind::warning(
     "surcharge-without-downdrag",
     "the surcharge adds to the capacity, but no layer is marked as settling, so it brings no drag",
 );
-const SAFETY_FACTOR_UNUSED: NoteKind = NoteKind::warning(
-    "safety-factor-unused",
-    "under a code the design load is taken as already factored, and its safety factor of {factor} \
-     is not used",
+const LOAD_FACTORED: NoteKind = NoteKind::warning(
+    "working-load-factored",
+    "a safety factor marks a working load, so for the code that load is multiplied by {factor}; \
+     to use your own load factors, give the factored load and no safety factor",
+);
+const UNLIKE_THE_TESTS: NoteKind = NoteKind::warning(
+    "pile-unlike-tests",
+    "it is calibrated on tests of another type of pile, whose error may not carry over",
 );
 const UNCALIBRATED: NoteKind =
     NoteKind::warning("method-uncalibrated", "no test of its site calibrates {methods}");
@@ -110,8 +114,8 @@ pub(super) fn no_common_level(design: &Design) -> Note {
     NO_COMMON_LEVEL.note().about(&design.id)
 }
 
-pub(super) fn safety_factor_unused(factor: f64) -> Note {
-    SAFETY_FACTOR_UNUSED.note().with("factor", Detail::Number(factor))
+pub(super) fn load_factored(factor: f64) -> Note {
+    LOAD_FACTORED.note().with("factor", Detail::Number(factor))
 }
 
 /// The notes on a pile with a design load. `at_toe` judged the toe that is shown, and `found` is
@@ -119,7 +123,7 @@ pub(super) fn safety_factor_unused(factor: f64) -> Note {
 pub(super) fn on_sizing(
     design: &Design,
     trials: &Trials,
-    at_toe: &Search,
+    at_toe: &JointTrials,
     found: Option<usize>,
 ) -> Vec<Note> {
     let on_pile = [
@@ -150,13 +154,13 @@ fn why_set_aside<'a>(
     index: usize,
     profile: &'a ProfileResult,
     trials: &'a Trials,
-    at_toe: &'a Search,
+    at_toe: &'a JointTrials,
 ) -> Option<&'a Note> {
     profile.case.as_ref().err().or(at_toe.limit_in(index)).or(trials.search.limit_in(index))
 }
 
 /// Where the toe works, or why it does nowhere.
-fn on_range(design: &Design, trials: &Trials, at_toe: &Search) -> Option<Note> {
+fn on_range(design: &Design, trials: &Trials, at_toe: &JointTrials) -> Option<Note> {
     let Some((profile, _)) = design.governing_result() else {
         let profiles = design.profiles.iter().enumerate();
         let mut reasons = profiles.filter_map(|(at, it)| why_set_aside(at, it, trials, at_toe));
@@ -167,9 +171,9 @@ fn on_range(design: &Design, trials: &Trials, at_toe: &Search) -> Option<Note> {
     else {
         let step = trials.best_step()?;
         // The search is rough where a toe plainly fails, but a toe that was found is judged exactly.
-        let depth = |best: &Verdict| trials.depth_in(best.profile, step);
+        let depth = |best: &Weakest| trials.depth_in(best.profile, step);
         let is_shown =
-            |it: &Verdict| depth(it) == profile.case.as_ref().ok().map(PileCase::toe_depth);
+            |it: &Weakest| depth(it) == profile.case.as_ref().ok().map(PileCase::toe_depth);
         let best = at_toe.verdict(0).filter(is_shown).or(trials.verdict(step))?;
         let note = NOT_REACHED
             .note()
@@ -254,12 +258,12 @@ impl Design {
     }
 
     /// Those of its notes that give a factor or a limit that was taken without being given.
-    pub fn assumptions(&self) -> &[Note] {
+    pub(crate) fn assumptions(&self) -> &[Note] {
         &self.assumptions
     }
 
     /// Says what the site's tests did, and which methods they missed.
-    pub(super) fn note_calibration(&mut self) {
+    pub(super) fn note_calibration(&mut self, tested: &[PileCase]) {
         let mut missed: Vec<&str> = Vec::new();
         for result in self.profiles.iter().flat_map(|profile| &profile.methods) {
             let is_missed = result.capacity.is_ok() && result.site_factor.is_none();
@@ -268,6 +272,10 @@ impl Design {
             }
         }
         let note = || UNCALIBRATED.note().with("methods", missed.join(", ")).about(&self.id);
+        let is_unlike = |test: &PileCase| test.pile().pile_type() != self.pile.pile_type();
+        if !self.site_factors.is_empty() && tested.iter().all(is_unlike) {
+            self.notes.push(UNLIKE_THE_TESTS.note().about(&self.id));
+        }
         let uncalibrated = (!missed.is_empty()).then(note);
         self.notes.extend(self.site_factors.iter().flat_map(|it| it.notes()).chain(uncalibrated));
     }

@@ -22,6 +22,6 @@ pub use candidate::{Candidate, Toe};
 pub use code::Code;
 pub use designer::Designer;
 pub use load::DesignLoad;
-pub use result::{Design, Governing, LoadCheck, MethodResult, Outcome, ProfileResult, Unchecked};
+pub use result::{Design, Governing, LoadCheck, MethodResult, NotChecked, Outcome, ProfileResult};
 pub use sizing::{Sizing, ToePosition};
 pub use structure::{Downdrag, StressCheck};

@@ -6,7 +6,7 @@ use super::structure::buoyant_weight;
 use super::toe::{DesignToe, KEPT_IF_MISPLACED};
 use crate::note::Note;
 use crate::pile::calculator::CapacityCalculator;
-use crate::pile::capacity::Resistance;
+use crate::pile::capacity::ShaftAndToe;
 use crate::pile::case::PileCase;
 use crate::pile::method::Direction;
 use crate::pile::segment::friction_class;
@@ -18,7 +18,7 @@ const SURELY_CARRIES: f64 = 1.1;
 
 /// What a pile resists with its toe at one depth.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Trial {
+pub(super) struct ToeTrial {
     /// The capacity in compression with the design toe resistance, before any factor, kN.
     pub capacity: f64,
     /// The factored resistance over the load: 1 is just enough. It is infinite without a load.
@@ -27,7 +27,7 @@ pub(super) struct Trial {
     pub tension: f64,
 }
 
-impl Trial {
+impl ToeTrial {
     pub fn margin(&self) -> f64 {
         self.compression.min(self.tension)
     }
@@ -36,7 +36,7 @@ impl Trial {
 /// A trial, with the shares of its margin in compression.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Probe {
-    pub trial: Trial,
+    pub trial: ToeTrial,
     shaft: f64,
     /// The least and the most that the toe adds.
     toe: [f64; 2],
@@ -56,7 +56,7 @@ impl Probe {
 }
 
 /// Why a toe depth cannot be judged.
-pub(super) enum Gap {
+pub(super) enum Unjudged {
     /// An input is missing on the shaft, and so for every deeper toe.
     Shaft(Note),
     /// The toe cannot stand here.
@@ -102,19 +102,19 @@ impl<'a> DesignResistance<'a> {
             .then(|| self.calculator.friction(depth, Direction::Tension).err())?
     }
 
-    pub fn at(&self, depth: f64) -> Result<Trial, Gap> {
+    pub fn at(&self, depth: f64) -> Result<ToeTrial, Unjudged> {
         let friction = self.friction(depth)?;
-        let full_toe = self.calculator.unit_toe_at(depth).map_err(Gap::Toe)?;
+        let full_toe = self.calculator.unit_toe_at(depth).map_err(Unjudged::Toe)?;
         let (resistance, capacity) =
-            self.toe.capacity(friction, full_toe, depth).map_err(Gap::Shaft)?;
+            self.toe.capacity(friction, full_toe, depth).map_err(Unjudged::Shaft)?;
         Ok(self.trial(depth, friction, resistance, capacity))
     }
 
     /// A trial that is only sure to fall on the right side of a margin of 1, with what it shows of
     /// the depths around it.
-    pub fn roughly_at(&self, depth: f64) -> Result<Probe, Gap> {
+    pub fn roughly_at(&self, depth: f64) -> Result<Probe, Unjudged> {
         let (calculator, friction) = (self.calculator, self.friction(depth)?);
-        let full_toe = calculator.unit_toe_at(depth).map_err(Gap::Toe)?;
+        let full_toe = calculator.unit_toe_at(depth).map_err(Unjudged::Toe)?;
         let with_toe = |unit_toe| {
             let resistance = calculator.resistance(friction, unit_toe, depth);
             self.trial(depth, friction, resistance, resistance.total())
@@ -126,23 +126,24 @@ impl<'a> DesignResistance<'a> {
             (true, true) => full,
             (true, false) => shaft,
             (false, _) => {
-                let design = self.toe.capacity(friction, full_toe, depth).map_err(Gap::Shaft)?;
+                let design =
+                    self.toe.capacity(friction, full_toe, depth).map_err(Unjudged::Shaft)?;
                 self.trial(depth, friction, design.0, design.1)
             }
         };
         let is_pushed = self.load.load() > 0.0;
         let toe =
-            |trial: Trial| if is_pushed { trial.compression - shaft.compression } else { 0.0 };
+            |trial: ToeTrial| if is_pushed { trial.compression - shaft.compression } else { 0.0 };
         // A sounding's toe resistance may do anything between two depths.
         let toe = if averages { [0.0, f64::INFINITY] } else { [toe(trial), toe(full)] };
         Ok(Probe { trial, shaft: shaft.compression, toe })
     }
 
-    fn friction(&self, depth: f64) -> Result<f64, Gap> {
-        self.calculator.friction(depth, Direction::Compression).map_err(Gap::Shaft)
+    fn friction(&self, depth: f64) -> Result<f64, Unjudged> {
+        self.calculator.friction(depth, Direction::Compression).map_err(Unjudged::Shaft)
     }
 
-    fn trial(&self, depth: f64, friction: f64, resistance: Resistance, capacity: f64) -> Trial {
+    fn trial(&self, depth: f64, friction: f64, resistance: ShaftAndToe, capacity: f64) -> ToeTrial {
         let factors = self.factors.compression;
         let mut factor = factors.sand;
         if !self.clays.is_empty() && capacity > 0.0 {
@@ -151,7 +152,7 @@ impl<'a> DesignResistance<'a> {
             let on_toe = factors.mixed(f64::from(in_clay));
             factor = (resistance.shaft * on_shaft + resistance.toe * on_toe) / resistance.total();
         }
-        Trial {
+        ToeTrial {
             capacity,
             compression: over(factor * capacity, self.load.load()),
             tension: self.tension(depth).unwrap_or(f64::INFINITY),

@@ -56,7 +56,7 @@ impl Outcome {
 /// Something that an outcome does not cover.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
-pub enum Unchecked {
+pub enum NotChecked {
     /// The capacity and settlement of piles in a group.
     Groups,
     /// Whether the pile can be driven to its toe undamaged.
@@ -71,9 +71,9 @@ pub enum Unchecked {
     Settlement,
 }
 
-impl Unchecked {
+impl NotChecked {
     /// What no design checks.
-    pub const ALWAYS: &[Self] = &[Self::Groups, Self::Drivability, Self::LateralLoad];
+    pub(crate) const ALWAYS: &[Self] = &[Self::Groups, Self::Drivability, Self::LateralLoad];
 
     /// The words that tables use.
     pub fn name(self) -> &'static str {
@@ -192,7 +192,7 @@ pub struct Design {
     /// How the pile stands to its design load, if it has one.
     pub outcome: Option<Outcome>,
     /// What that outcome does not cover.
-    pub not_checked: Vec<Unchecked>,
+    pub not_checked: Vec<NotChecked>,
     /// How the site's tests calibrated each method.
     pub site_factors: Vec<SiteFactor>,
     /// The design without them, where there were any.
@@ -205,7 +205,7 @@ pub struct Design {
 
 impl Design {
     /// The profiles that have a part in the outcome.
-    pub fn judged(&self) -> impl Iterator<Item = &ProfileResult> {
+    pub(crate) fn judged(&self) -> impl Iterator<Item = &ProfileResult> {
         self.profiles.iter().filter(|profile| !profile.is_set_aside)
     }
 

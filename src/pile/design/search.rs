@@ -1,14 +1,14 @@
 //! The curves of all the methods and profiles together, and which of them governs at each step.
 
 use super::code::{Code, Correlation};
-use super::curve::Curve;
-use super::resistance::Trial;
+use super::curve::TrialsByDepth;
+use super::resistance::ToeTrial;
 use crate::note::Note;
 use crate::pile::method::Direction;
 
 /// How one step stands by the method and profile that resist least there.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Verdict {
+pub(super) struct Weakest {
     /// The factored resistance over the load.
     pub margin: f64,
     pub profile: usize,
@@ -22,28 +22,29 @@ pub(super) struct Verdict {
     pub profiles: usize,
 }
 
-impl Verdict {
+impl Weakest {
     pub fn carries(&self) -> bool {
         self.margin >= 1.0
     }
 }
 
 /// The curves of all the profiles together.
-pub(super) struct Search<'a> {
+pub(super) struct JointTrials<'a> {
     /// The curves of each method.
-    by_method: Vec<Vec<Curve>>,
+    by_method: Vec<Vec<TrialsByDepth>>,
     code: Option<&'a Code>,
     /// For each profile, the step after the last that all its methods judge; 0 if none takes part.
     ends: Vec<usize>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> JointTrials<'a> {
     /// `profiles` has the curves of each profile in turn.
-    pub fn new(profiles: Vec<Vec<Curve>>, code: Option<&'a Code>) -> Self {
-        let end =
-            |curves: &Vec<Curve>| curves.iter().filter(|it| it.takes_part).map(Curve::end).min();
+    pub fn new(profiles: Vec<Vec<TrialsByDepth>>, code: Option<&'a Code>) -> Self {
+        let end = |curves: &Vec<TrialsByDepth>| {
+            curves.iter().filter(|it| it.takes_part).map(TrialsByDepth::end).min()
+        };
         let ends = profiles.iter().map(|curves| end(curves).unwrap_or(0)).collect();
-        let mut by_method: Vec<Vec<Curve>> = Vec::new();
+        let mut by_method: Vec<Vec<TrialsByDepth>> = Vec::new();
         for curve in profiles.into_iter().flatten() {
             match by_method.iter_mut().find(|known| known[0].method == curve.method) {
                 Some(known) => known.push(curve),
@@ -62,12 +63,12 @@ impl<'a> Search<'a> {
         self.ends[profile]
     }
 
-    pub fn methods(&self) -> impl Iterator<Item = &[Curve]> {
+    pub fn methods(&self) -> impl Iterator<Item = &[TrialsByDepth]> {
         self.by_method.iter().map(Vec::as_slice)
     }
 
     /// The curves of one profile.
-    pub fn curves_in(&self, profile: usize) -> impl Iterator<Item = &Curve> + Clone {
+    pub fn curves_in(&self, profile: usize) -> impl Iterator<Item = &TrialsByDepth> + Clone {
         self.by_method.iter().filter_map(move |curves| {
             Some(&curves[curves.binary_search_by_key(&profile, |curve| curve.profile).ok()?])
         })
@@ -85,17 +86,17 @@ impl<'a> Search<'a> {
     }
 
     /// By every method; `None` where none can judge.
-    pub fn verdict(&self, step: usize) -> Option<Verdict> {
+    pub fn verdict(&self, step: usize) -> Option<Weakest> {
         let verdicts = self.methods().filter_map(|curves| self.verdict_by(curves, step));
         verdicts.min_by(|a, b| a.margin.total_cmp(&b.margin))
     }
 
     /// By one method, over the profiles in which it can judge the step.
-    pub fn verdict_by(&self, curves: &[Curve], step: usize) -> Option<Verdict> {
+    pub fn verdict_by(&self, curves: &[TrialsByDepth], step: usize) -> Option<Weakest> {
         let (mut compression, mut tension) = (Tally::default(), Tally::default());
         for curve in curves {
             // A profile that only some of its methods can judge counts where one of them fails.
-            let counts = |trial: &Trial| step < self.ends[curve.profile] || trial.margin() < 1.0;
+            let counts = |trial: &ToeTrial| step < self.ends[curve.profile] || trial.margin() < 1.0;
             if let Some(trial) = curve.at(step).filter(counts) {
                 compression.add(trial.compression, curve, trial);
                 tension.add(trial.tension, curve, trial);
@@ -107,8 +108,8 @@ impl<'a> Search<'a> {
             true => (up, Direction::Tension, tension.least?),
             false => (down, Direction::Compression, compression.least?),
         };
-        let (_, Curve { profile, method, .. }, trial) = weakest;
-        Some(Verdict {
+        let (_, TrialsByDepth { profile, method, .. }, trial) = weakest;
+        Some(Weakest {
             margin,
             profile: *profile,
             method,
@@ -125,11 +126,11 @@ impl<'a> Search<'a> {
 struct Tally<'a> {
     count: usize,
     sum: f64,
-    least: Option<(f64, &'a Curve, Trial)>,
+    least: Option<(f64, &'a TrialsByDepth, ToeTrial)>,
 }
 
 impl<'a> Tally<'a> {
-    fn add(&mut self, margin: f64, curve: &'a Curve, trial: Trial) {
+    fn add(&mut self, margin: f64, curve: &'a TrialsByDepth, trial: ToeTrial) {
         self.count += 1;
         self.sum += margin;
         if self.least.is_none_or(|(least, ..)| margin < least) {

@@ -6,11 +6,11 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::code::{Code, Factors};
-use super::curve::{Curve, Grid, choose_methods, first_carried};
+use super::curve::{ToeSteps, TrialsByDepth, choose_methods, first_carried};
 use super::load::DesignLoad;
 use super::methods::Calibrated;
 use super::resistance::DesignResistance;
-use super::search::{Search, Verdict};
+use super::search::{JointTrials, Weakest};
 use crate::pile::case::PileCase;
 use crate::pile::method::PileMethod;
 use crate::pile::settings::Settings;
@@ -60,10 +60,14 @@ impl Sizing {
         settings: &Settings,
     ) -> Self {
         let methods = methods.iter().map(|method| method as &dyn PileMethod).collect();
-        let grid = Grid { size: USUAL_STEP, drop: 0.0 };
+        let grid = ToeSteps { size: USUAL_STEP, drop: 0.0 };
         let calibrated = Calibrated { settings, site_factors: &[] };
-        let trials =
-            Trials::new(vec![Some(Ground { case, grid, methods })], &load, None, calibrated);
+        let trials = Trials::new(
+            vec![Some(SearchedProfile { case, grid, methods })],
+            &load,
+            None,
+            calibrated,
+        );
         trials.sizing(trials.working_steps().next(), 0)
     }
 
@@ -74,30 +78,30 @@ impl Sizing {
 }
 
 /// A profile that can be searched.
-pub(super) struct Ground<'a> {
+pub(super) struct SearchedProfile<'a> {
     pub case: &'a PileCase,
-    pub grid: Grid,
+    pub grid: ToeSteps,
     pub methods: Vec<&'a dyn PileMethod>,
 }
 
 /// A pile tried at every step in every profile.
 pub(super) struct Trials<'a> {
     /// `None` for a profile that cannot be used.
-    pub grounds: Vec<Option<Ground<'a>>>,
-    pub search: Search<'a>,
+    pub grounds: Vec<Option<SearchedProfile<'a>>>,
+    pub search: JointTrials<'a>,
     /// The verdict at each step.
-    verdicts: Vec<Option<Verdict>>,
+    verdicts: Vec<Option<Weakest>>,
 }
 
 impl<'a> Trials<'a> {
     pub fn new(
-        grounds: Vec<Option<Ground<'a>>>,
+        grounds: Vec<Option<SearchedProfile<'a>>>,
         load: &DesignLoad,
         code: Option<&'a Code>,
         calibrated: Calibrated,
     ) -> Self {
-        let curves_in = |(profile, ground): (usize, &Option<Ground>)| {
-            let Some(Ground { case, grid, methods }) = ground else { return Vec::new() };
+        let curves_in = |(profile, ground): (usize, &Option<SearchedProfile>)| {
+            let Some(SearchedProfile { case, grid, methods }) = ground else { return Vec::new() };
             let curve = |&method: &&dyn PileMethod| {
                 let name = method.name();
                 let search = || {
@@ -105,20 +109,21 @@ impl<'a> Trials<'a> {
                     let factors = Factors::new(load, code, name)?;
                     let resistance = DesignResistance::new(&calculator, load, factors);
                     let is_exact = code.is_some_and(Code::takes_a_mean);
-                    Ok(Curve::search(profile, name, &resistance, *grid, is_exact))
+                    Ok(TrialsByDepth::search(profile, name, &resistance, *grid, is_exact))
                 };
-                search().unwrap_or_else(|reason| Curve::declined(profile, name, reason))
+                search().unwrap_or_else(|reason| TrialsByDepth::declined(profile, name, reason))
             };
-            let mut curves: Vec<Curve> = methods.iter().map(curve).collect();
+            let mut curves: Vec<TrialsByDepth> = methods.iter().map(curve).collect();
             choose_methods(&mut curves, case, grid.size);
             curves
         };
-        let search = Search::new(grounds.par_iter().enumerate().map(curves_in).collect(), code);
+        let search =
+            JointTrials::new(grounds.par_iter().enumerate().map(curves_in).collect(), code);
         let verdicts = (0..search.end()).map(|step| search.verdict(step)).collect();
         Self { grounds, search, verdicts }
     }
 
-    pub fn verdict(&self, step: usize) -> Option<Verdict> {
+    pub fn verdict(&self, step: usize) -> Option<Weakest> {
         self.verdicts.get(step).copied().flatten()
     }
 
@@ -149,7 +154,7 @@ impl<'a> Trials<'a> {
 
     /// The pile at a step, in a profile that can judge it there.
     pub fn case_at(&self, profile: usize, step: usize) -> Option<PileCase> {
-        let Ground { case, grid, .. } = self.grounds[profile].as_ref()?;
+        let SearchedProfile { case, grid, .. } = self.grounds[profile].as_ref()?;
         case.at_toe_depth(grid.depth(step)).ok().filter(|_| step < self.search.end_in(profile))
     }
 
@@ -167,7 +172,7 @@ impl<'a> Trials<'a> {
     }
 
     pub fn position(&self, step: usize, governing: usize) -> Option<ToePosition> {
-        let Ground { case, grid, .. } = self.grounds[governing].as_ref()?;
+        let SearchedProfile { case, grid, .. } = self.grounds[governing].as_ref()?;
         let lengths =
             self.grounds.iter().flatten().map(|it| it.case.length_to(it.grid.depth(step)));
         let depth = grid.depth(step);
@@ -179,7 +184,7 @@ impl<'a> Trials<'a> {
     pub fn sizing(&self, required: Option<usize>, governing: usize) -> Sizing {
         let position = |step: Option<usize>| self.position(step?, governing);
         let deepest = required.and_then(|from| (from..).take_while(|&it| self.works(it)).last());
-        let own = |curves: &[Curve]| {
+        let own = |curves: &[TrialsByDepth]| {
             let works =
                 |&step: &usize| self.search.verdict_by(curves, step).is_some_and(|it| it.carries());
             (curves[0].method.into(), position((0..self.search.end()).find(works)))

@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 
 use crate::note::Note;
 use crate::pile::calculator::CapacityCalculator;
-use crate::pile::capacity::Resistance;
+use crate::pile::capacity::ShaftAndToe;
 use crate::pile::ground_notes::{full_embedment, toe_reach};
 use crate::pile::method::Direction;
 use crate::soil::SoilClass;
@@ -51,7 +51,7 @@ impl<'a> DesignToe<'a> {
         friction: f64,
         full: f64,
         depth: f64,
-    ) -> Result<(Resistance, f64), Note> {
+    ) -> Result<(ShaftAndToe, f64), Note> {
         let calculator = self.calculator;
         let toe =
             self.by_the_method(depth, full).unwrap_or_else(|| self.between_layers(depth, full));

@@ -4,7 +4,7 @@ use super::layered::Equations;
 use crate::note::{Detail, Note, NoteKind};
 use crate::pile::case::PileCase;
 use crate::pile::method::Direction;
-use crate::pile::segment::{Kink, Point, Segment};
+use crate::pile::segment::{Kink, Segment, SoilPoint};
 use crate::pile::trace::Trace;
 use crate::soil::{Property, chart};
 
@@ -34,7 +34,7 @@ impl Equations for Api {
     /// never above 1.
     fn clay_friction(&self, _: &PileCase, segment: &Segment, _toe: f64, trace: &mut Trace) -> f64 {
         let kinks = [Kink::Ratio(0.25), Kink::Ratio(1.0)];
-        let friction = segment.mean(&kinks, |&Point { stress, su, .. }| {
+        let friction = segment.mean(&kinks, |&SoilPoint { stress, su, .. }| {
             // Multiplied out, so that neither su nor s' divides.
             let root = (su * stress).sqrt();
             if su <= stress { (0.5 * root).min(su) } else { 0.5 * (su * root).sqrt() }
@@ -69,7 +69,7 @@ impl Equations for Api {
     }
 
     /// q = min(Nq s', q_lim).
-    fn sand_toe(&self, _: &PileCase, toe: &Point, trace: &mut Trace) -> Result<f64, Note> {
+    fn sand_toe(&self, _: &PileCase, toe: &SoilPoint, trace: &mut Trace) -> Result<f64, Note> {
         let delta = within_table(toe.require(Property::Delta)?, trace);
         let nq = trace.factor("Nq", chart::read(&DELTA, &NQ, delta));
         let limit = chart::read(&DELTA, &TOE_LIMIT, delta);

@@ -7,7 +7,7 @@ use crate::note::{Detail, Note, NoteKind};
 use crate::pile::case::PileCase;
 use crate::pile::method::{Direction, Plugging};
 use crate::pile::section::{Material, Pile, PileType};
-use crate::pile::segment::{Kink, Point, Segment, friction_class};
+use crate::pile::segment::{Kink, Segment, SoilPoint, friction_class};
 use crate::pile::settings::Settings;
 use crate::pile::trace::Trace;
 use crate::soil::{Layer, Property, SoilClass, chart};
@@ -192,7 +192,7 @@ impl Equations for Fhwa {
     }
 
     /// Nordlund: q = min(alpha_t N'q min(s', 3 ksf), q_L).
-    fn sand_toe(&self, case: &PileCase, toe: &Point, trace: &mut Trace) -> Result<f64, Note> {
+    fn sand_toe(&self, case: &PileCase, toe: &SoilPoint, trace: &mut Trace) -> Result<f64, Note> {
         let phi = trace.quantity("φ", Detail::Angle, toe.toe_phi()?);
         let slenderness = (toe.depth - case.scour_depth()) / case.pile().width();
         let alpha_t = chart::read_with(&charts::ALPHA_T_SLENDERNESS, slenderness, |row| {

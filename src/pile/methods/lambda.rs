@@ -7,7 +7,7 @@ use super::layered::Equations;
 use crate::note::{Detail, Note, NoteKind};
 use crate::pile::case::PileCase;
 use crate::pile::method::Direction;
-use crate::pile::segment::{Point, Segment, friction_class};
+use crate::pile::segment::{Segment, SoilPoint, friction_class};
 use crate::pile::settings::{Consolidation, Settings};
 use crate::pile::trace::Trace;
 use crate::soil::{SoilClass, chart};
@@ -143,7 +143,7 @@ impl Equations for Lambda {
         Api.sand_friction(case, segment, direction, trace)
     }
 
-    fn sand_toe(&self, case: &PileCase, toe: &Point, trace: &mut Trace) -> Result<f64, Note> {
+    fn sand_toe(&self, case: &PileCase, toe: &SoilPoint, trace: &mut Trace) -> Result<f64, Note> {
         trace.note_if(true, &SAND_BY_API);
         Api.sand_toe(case, toe, trace)
     }

@@ -5,8 +5,8 @@ use std::cell::{Cell, OnceCell};
 
 use crate::note::{Detail, Note, NoteKind};
 use crate::pile::case::PileCase;
-use crate::pile::method::{Direction, Plugging, Prepared, UnitResistance};
-use crate::pile::segment::{Point, Segment, friction_class};
+use crate::pile::method::{Direction, Plugging, PreparedMethod, UnitResistance};
+use crate::pile::segment::{Segment, SoilPoint, friction_class};
 use crate::pile::trace::Trace;
 use crate::soil::{Property, SoilClass};
 
@@ -35,7 +35,7 @@ pub(super) trait Equations {
         trace: &mut Trace,
     ) -> Result<f64, Note>;
 
-    fn sand_toe(&self, case: &PileCase, toe: &Point, trace: &mut Trace) -> Result<f64, Note>;
+    fn sand_toe(&self, case: &PileCase, toe: &SoilPoint, trace: &mut Trace) -> Result<f64, Note>;
 
     /// The factor on all friction in clay that depends on the length of the pile.
     fn clay_factor(&self, _: &PileCase, _toe: f64, _: &mut Trace) -> Result<f64, Note> {
@@ -51,10 +51,13 @@ pub(super) trait Equations {
         Plugging::LesserMode
     }
 
-    fn remarks(&self, _: &PileCase, _toe: &Point, _: &mut Trace) {}
+    fn remarks(&self, _: &PileCase, _toe: &SoilPoint, _: &mut Trace) {}
 }
 
-pub(super) fn prepared(equations: impl Equations + 'static, case: &PileCase) -> Prepared<'static> {
+pub(super) fn prepared(
+    equations: impl Equations + 'static,
+    case: &PileCase,
+) -> PreparedMethod<'static> {
     let (case, last_clay_factor) = (case.clone(), Cell::new((f64::NAN, 1.0)));
     Box::new(Layered { equations, case, sums: Default::default(), last_clay_factor })
 }
@@ -153,7 +156,7 @@ impl<E: Equations> Layered<E> {
 impl<E: Equations> UnitResistance for Layered<E> {
     fn shaft(
         &self,
-        at: &Point,
+        at: &SoilPoint,
         toe_depth: f64,
         direction: Direction,
         trace: &mut Trace,
@@ -162,7 +165,7 @@ impl<E: Equations> UnitResistance for Layered<E> {
         self.mean_shaft(&point, toe_depth, direction, trace)
     }
 
-    fn toe(&self, at: &Point, trace: &mut Trace) -> Result<f64, Note> {
+    fn toe(&self, at: &SoilPoint, trace: &mut Trace) -> Result<f64, Note> {
         match at.layer.class() {
             SoilClass::Clay => {
                 at.require(Property::Su)?;
@@ -212,7 +215,7 @@ impl<E: Equations> UnitResistance for Layered<E> {
         self.equations.plugging(&self.case)
     }
 
-    fn remarks(&self, toe: &Point, trace: &mut Trace) {
+    fn remarks(&self, toe: &SoilPoint, trace: &mut Trace) {
         // A factor that cannot be found has already declined any shaft that needs it.
         self.equations.clay_factor(&self.case, toe.depth, trace).ok();
         self.equations.remarks(&self.case, toe, trace);

@@ -6,7 +6,7 @@ use crate::note::{Detail, Note, NoteKind};
 use crate::pile::case::PileCase;
 use crate::pile::method::{Direction, UnitResistance};
 use crate::pile::section::{Material, PileType};
-use crate::pile::segment::{Point, Segment};
+use crate::pile::segment::{Segment, SoilPoint};
 use crate::pile::trace::Trace;
 use crate::soil::cone::ConeSample;
 
@@ -142,7 +142,13 @@ fn require_compression(direction: Direction) -> Result<(), Note> {
 }
 
 impl UnitResistance for Lcpc {
-    fn shaft(&self, at: &Point, _: f64, direction: Direction, _: &mut Trace) -> Result<f64, Note> {
+    fn shaft(
+        &self,
+        at: &SoilPoint,
+        _: f64,
+        direction: Direction,
+        _: &mut Trace,
+    ) -> Result<f64, Note> {
         require_compression(direction)?;
         let slice = self.log.at(at.depth);
         self.log.require_shaft(slice.top, slice.bottom)?;
@@ -178,7 +184,7 @@ impl UnitResistance for Lcpc {
         Ok(self.summed_shaft(top, bottom, toe, direction).unwrap_or(0.0) / segment.length())
     }
 
-    fn toe(&self, at: &Point, trace: &mut Trace) -> Result<f64, Note> {
+    fn toe(&self, at: &SoilPoint, trace: &mut Trace) -> Result<f64, Note> {
         let (qca, category) = self.toe_terms(at.depth)?;
         if trace.keeps_steps() {
             trace.quantity("Koppejan's average", Detail::ConeResistance, self.koppejan(at.depth));
@@ -188,7 +194,7 @@ impl UnitResistance for Lcpc {
     }
 
     /// Clipping hides a weak bed, so design takes the same guard as the Unified method.
-    fn design_toe(&self, at: &Point) -> Option<f64> {
+    fn design_toe(&self, at: &SoilPoint) -> Option<f64> {
         self.log.is_sounding().then_some(())?;
         let (qca, category) = self.toe_terms(at.depth).ok()?;
         Some(

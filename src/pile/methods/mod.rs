@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use super::calculator::CapacityCalculator;
 use super::capacity::{Capacity, Working};
 use super::case::PileCase;
-use super::method::{Basis, PileMethod, Prepared};
+use super::method::{Basis, PileMethod, PreparedMethod};
 use super::section::PileType;
 use super::settings::Settings;
 use crate::note::Note;
@@ -199,7 +199,7 @@ impl PileMethod for Method {
         }
     }
 
-    fn prepare(&self, case: &PileCase, settings: &Settings) -> Result<Prepared<'_>, Note> {
+    fn prepare(&self, case: &PileCase, settings: &Settings) -> Result<PreparedMethod<'_>, Note> {
         Ok(match self {
             Self::Fhwa => layered::prepared(fhwa::Fhwa::new(case, settings), case),
             Self::Usace => layered::prepared(usace::Usace::new(settings), case),

@@ -9,7 +9,7 @@ use crate::note::{Detail, Note, NoteKind};
 use crate::pile::case::PileCase;
 use crate::pile::method::{Direction, Plugging, Springs, UnitResistance};
 use crate::pile::section::PileType;
-use crate::pile::segment::{Point, Segment};
+use crate::pile::segment::{Segment, SoilPoint};
 use crate::pile::settings::Settings;
 use crate::pile::trace::Trace;
 
@@ -219,7 +219,7 @@ impl Unified {
 impl UnitResistance for Unified {
     fn shaft(
         &self,
-        at: &Point,
+        at: &SoilPoint,
         toe: f64,
         direction: Direction,
         _: &mut Trace,
@@ -270,7 +270,7 @@ impl UnitResistance for Unified {
         Ok(self.summed_shaft(top, bottom, toe, direction).unwrap_or(0.0) / segment.length())
     }
 
-    fn toe(&self, at: &Point, trace: &mut Trace) -> Result<f64, Note> {
+    fn toe(&self, at: &SoilPoint, trace: &mut Trace) -> Result<f64, Note> {
         let (qp, share) = self.toe_terms(at.depth, trace)?;
         if trace.keeps_steps() {
             trace.quantity("Koppejan's average", Detail::ConeResistance, self.koppejan(at.depth));
@@ -278,7 +278,7 @@ impl UnitResistance for Unified {
         Ok(trace.factor("toe resistance / qp", share) * qp)
     }
 
-    fn design_toe(&self, at: &Point) -> Option<f64> {
+    fn design_toe(&self, at: &SoilPoint) -> Option<f64> {
         self.log.is_sounding().then_some(())?;
         let (qp, share) = self.toe_terms(at.depth, &mut Trace::silent()).ok()?;
         Some(
@@ -297,7 +297,7 @@ impl UnitResistance for Unified {
         Plugging::InUnitResistance
     }
 
-    fn springs(&self, at: &Point) -> Springs {
+    fn springs(&self, at: &SoilPoint) -> Springs {
         match self.log.at(at.depth) {
             slice if slice.is_sensitive || slice.ic > CLAY_IC || slice.qt <= 0.0 => {
                 Springs::ApiClay
@@ -306,7 +306,7 @@ impl UnitResistance for Unified {
         }
     }
 
-    fn remarks(&self, toe: &Point, trace: &mut Trace) {
+    fn remarks(&self, toe: &SoilPoint, trace: &mut Trace) {
         if self.section.wall.is_some() {
             trace.factor("PLR", self.section.plug_length_ratio);
             trace.factor("Are", self.section.area_ratio);

@@ -8,7 +8,7 @@ use crate::pile::case::PileCase;
 use crate::pile::ground_notes::toe_reach;
 use crate::pile::method::Direction;
 use crate::pile::section::Material;
-use crate::pile::segment::{Kink, Point, Segment};
+use crate::pile::segment::{Kink, Segment, SoilPoint};
 use crate::pile::settings::Settings;
 use crate::pile::trace::Trace;
 use crate::soil::{Property, Soil, chart};
@@ -79,9 +79,16 @@ impl Equations for Usace {
     fn clay_friction(&self, _: &PileCase, segment: &Segment, _toe: f64, trace: &mut Trace) -> f64 {
         let by_strength = |su: f64| su * chart::read(&ALPHA_SU, &ALPHA, su);
         let friction = if self.long_piles {
-            segment.mean(&ALPHA_STRENGTH_RATIO.map(Kink::Ratio), |&Point { stress, su, .. }| {
-                su * chart::read(&ALPHA_STRENGTH_RATIO, &ALPHA, su / stress.max(f64::MIN_POSITIVE))
-            })
+            segment.mean(
+                &ALPHA_STRENGTH_RATIO.map(Kink::Ratio),
+                |&SoilPoint { stress, su, .. }| {
+                    su * chart::read(
+                        &ALPHA_STRENGTH_RATIO,
+                        &ALPHA,
+                        su / stress.max(f64::MIN_POSITIVE),
+                    )
+                },
+            )
         } else if segment.layer().su_gradient().is_some() {
             segment.mean(&ALPHA_SU.map(Kink::Su), |at| by_strength(at.su))
         } else {
@@ -135,7 +142,7 @@ impl Equations for Usace {
 
     /// q = Nq s*. The manual's chart of Nq was not available: exp(pi tan phi) tan²(45 + phi/2)
     /// stands in for it.
-    fn sand_toe(&self, case: &PileCase, toe: &Point, trace: &mut Trace) -> Result<f64, Note> {
+    fn sand_toe(&self, case: &PileCase, toe: &SoilPoint, trace: &mut Trace) -> Result<f64, Note> {
         let phi = trace.quantity("φ", Detail::Angle, toe.toe_phi()?);
         trace.note_if(phi > 45.0, &NQ_HELD);
         let phi = phi.min(45.0).to_radians();
@@ -146,7 +153,7 @@ impl Equations for Usace {
             * trace.quantity("stress used", Detail::Pressure, stress))
     }
 
-    fn remarks(&self, case: &PileCase, toe: &Point, trace: &mut Trace) {
+    fn remarks(&self, case: &PileCase, toe: &SoilPoint, trace: &mut Trace) {
         let reach = toe_reach(case);
         let mut near = Segment::between(case, (toe.depth - reach).max(0.0), toe.depth + reach);
         trace.note_if(near.any(|it| it.layer().class() != toe.layer.class()), &OTHER_SOIL_NEAR);

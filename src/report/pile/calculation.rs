@@ -1,10 +1,10 @@
 //! The calculation report: the conclusion on one page, the ground, then each pile.
 
+use super::charts;
 use super::tables::Tables;
 use super::working::{self, amount};
-use super::{charts, site_tests};
 use crate::note::{Detail, Note, Severity, gathered};
-use crate::pile::{Design, Direction, Method, Outcome, PileCase, ProfileResult, Unchecked};
+use crate::pile::{Design, Direction, Method, NotChecked, Outcome, PileCase, ProfileResult};
 use crate::report::ground;
 use crate::report::page::{Page, Tone};
 use crate::soil::Profile;
@@ -52,7 +52,7 @@ impl Calculation<'_> {
         let worked = &self.designs[..self.designs.len().min(MOST_PILES)];
         page.page_break();
         profiles(&mut page, worked, tables.system);
-        site_tests::section(&mut page, worked, tables);
+        site_tests(&mut page, worked, tables);
         for design in worked {
             pile(&mut page, design, tables);
         }
@@ -150,7 +150,7 @@ impl Calculation<'_> {
                 .to_owned(),
         ];
         for design in self.designs.iter().take(MOST_PILES) {
-            let own = design.not_checked.iter().filter(|it| !Unchecked::ALWAYS.contains(it));
+            let own = design.not_checked.iter().filter(|it| !NotChecked::ALWAYS.contains(it));
             let own: Vec<&str> = own.map(|unchecked| unchecked.name()).collect();
             lines.extend((!own.is_empty()).then(|| format!("{}: {}.", design.id, own.join(", "))));
         }
@@ -189,6 +189,21 @@ fn profiles(page: &mut Page, designs: &[Design], system: UnitSystem) {
     ground::section(page, &distinct[..distinct.len().min(MOST_PROFILES)], system);
     if distinct.len() > MOST_PROFILES {
         page.remark(format!("Only {MOST_PROFILES} profiles are shown, those that govern first."));
+    }
+}
+
+fn site_tests(page: &mut Page, designs: &[Design], tables: &Tables) {
+    let parts = tables.site_tests(designs);
+    if parts.is_empty() {
+        return;
+    }
+    page.section("The site's load tests").remark(
+        "The scatter is the standard deviation of ln(measured/predicted). The factor stops short \
+         of the tests' own ratio, since piles differ within a site. The gain is the likely rise in \
+         the 90% lower bound from one more test to failure. The safety factor stays as it was given.",
+    );
+    for (title, table) in &parts {
+        page.subsection(*title).table(table);
     }
 }
 

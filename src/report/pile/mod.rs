@@ -2,6 +2,7 @@
 
 mod calculation;
 mod charts;
+mod headings;
 mod site_tests;
 mod tables;
 mod working;

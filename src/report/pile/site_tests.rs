@@ -1,37 +1,11 @@
 //! What a site's load tests changed.
 
-use super::tables::{Tables, force, length};
+use super::headings::{force, length};
 use crate::pile::{Design, SiteFactor};
-use crate::report::page::Page;
 use crate::report::table::{Cell, Heading, Results};
 use crate::units::Unit;
 
-pub(super) fn section(page: &mut Page, designs: &[Design], tables: &Tables) {
-    let mut factors: Vec<&SiteFactor> = Vec::new();
-    for factor in designs.iter().flat_map(|design| &design.site_factors) {
-        if !factors.contains(&factor) {
-            factors.push(factor);
-        }
-    }
-    if factors.is_empty() {
-        return;
-    }
-    page.section("The site's load tests")
-        .subsection("Measured and predicted")
-        .table(&comparisons(&factors).in_system(tables.system))
-        .subsection("Calibration")
-        .table(&calibration(&factors))
-        .remark(
-            "The scatter is the standard deviation of ln(measured/predicted). The factor stops \
-             short of the tests' own ratio, since piles differ within a site. The gain is the \
-             likely rise in the 90% lower bound from one more test to failure; the safety factor \
-             is left as it was given.",
-        )
-        .subsection("Before and after")
-        .table(&before_and_after(designs).in_system(tables.system));
-}
-
-fn comparisons(factors: &[&SiteFactor]) -> Results {
+pub(super) fn comparisons(factors: &[&SiteFactor]) -> Results {
     let mut table = Results::new([
         Heading::new("test"),
         Heading::new("failed"),
@@ -55,7 +29,7 @@ fn comparisons(factors: &[&SiteFactor]) -> Results {
     table
 }
 
-fn calibration(factors: &[&SiteFactor]) -> Results {
+pub(super) fn calibration(factors: &[&SiteFactor]) -> Results {
     let names = ["method", "criterion", "tests"].map(Heading::new);
     let numbers =
         ["factor", "scatter before", "scatter after"].map(|it| Heading::new(it).decimals(2));
@@ -75,7 +49,7 @@ fn calibration(factors: &[&SiteFactor]) -> Results {
     table
 }
 
-fn before_and_after(designs: &[Design]) -> Results {
+pub(super) fn before_and_after(designs: &[Design]) -> Results {
     let headings = [
         Heading::new("id"),
         Heading::new("outcome before"),

@@ -1,5 +1,7 @@
 //! Designs as tables.
 
+use super::headings::{force, length};
+use super::site_tests;
 use crate::note::Note;
 use crate::pile::{
     Basis, Candidate, Capacity, Design, Designer, MethodResult, Plug, ProfileResult, Sizing,
@@ -46,21 +48,13 @@ pub struct Tables<'a> {
 }
 
 /// A column: its heading, and its cell in each row.
-struct Column<Row> {
+struct TableColumn<R> {
     heading: Heading,
-    cell: Box<dyn Fn(Row) -> Cell>,
+    cell: Box<dyn Fn(R) -> Cell>,
 }
 
-fn column<Row, C: Into<Cell>>(heading: Heading, cell: impl Fn(Row) -> C + 'static) -> Column<Row> {
-    Column { heading, cell: Box::new(move |row| cell(row).into()) }
-}
-
-pub(super) fn force(name: &str) -> Heading {
-    Heading::quantity(name, Unit::KN).decimals(0)
-}
-
-pub(super) fn length(name: &str) -> Heading {
-    Heading::quantity(name, Unit::M).decimals(2)
+fn column<R, C: Into<Cell>>(heading: Heading, cell: impl Fn(R) -> C + 'static) -> TableColumn<R> {
+    TableColumn { heading, cell: Box::new(move |row| cell(row).into()) }
 }
 
 fn stress(name: &str, system: UnitSystem) -> Heading {
@@ -70,13 +64,13 @@ fn stress(name: &str, system: UnitSystem) -> Heading {
 
 /// One method in one profile, or the learned estimate there.
 #[derive(Clone, Copy)]
-struct Row<'a> {
+struct MethodRow<'a> {
     design: &'a Design,
     profile: &'a ProfileResult,
     result: Option<&'a MethodResult>,
 }
 
-impl<'a> Row<'a> {
+impl<'a> MethodRow<'a> {
     fn all(designs: &'a [Design]) -> impl Iterator<Item = Self> {
         let profiles =
             designs.iter().flat_map(|it| it.profiles.iter().map(move |in_it| (it, in_it)));
@@ -156,12 +150,12 @@ impl<'a> Tables<'a> {
 
     /// One row for each pile, profile and method, with its notes and what governs its pile.
     pub fn capacities(&self, designs: &[Design]) -> Results {
-        self.table(self.capacity_columns(), Row::all(designs), &[])
+        self.table(self.capacity_columns(), MethodRow::all(designs), &[])
     }
 
     /// As [`capacities`](Self::capacities), narrow enough to read.
     pub fn brief_capacities(&self, designs: &[Design]) -> Results {
-        let rows = Row::all(designs).filter(|row| row.total().is_some());
+        let rows = MethodRow::all(designs).filter(|row| row.total().is_some());
         let mut left_out = vec![
             "governing profile",
             "governing method",
@@ -170,8 +164,8 @@ impl<'a> Tables<'a> {
             "plugged total",
             "unplugged total",
         ];
-        let is_ultimate = |row: Row| row.result.is_none_or(|it| it.basis == Basis::Ultimate);
-        left_out.extend(Row::all(designs).all(is_ultimate).then_some("basis"));
+        let is_ultimate = |row: MethodRow| row.result.is_none_or(|it| it.basis == Basis::Ultimate);
+        left_out.extend(MethodRow::all(designs).all(is_ultimate).then_some("basis"));
         self.table(self.capacity_columns(), rows, &left_out).without_empty(&[
             "lower",
             "upper",
@@ -219,10 +213,28 @@ impl<'a> Tables<'a> {
         parts
     }
 
+    /// What the site's load tests did to each method and to each pile, each table with its title;
+    /// nothing if there were none.
+    pub fn site_tests(&self, designs: &[Design]) -> Vec<(&'static str, Results)> {
+        let mut factors = Vec::new();
+        for factor in designs.iter().flat_map(|design| &design.site_factors) {
+            if !factors.contains(&factor) {
+                factors.push(factor);
+            }
+        }
+        let tables = [
+            ("The tests, measured and predicted", site_tests::comparisons(&factors)),
+            ("Calibration", site_tests::calibration(&factors)),
+            ("Before and after the tests", site_tests::before_and_after(designs)),
+        ];
+        let tables = tables.into_iter().filter(|_| !factors.is_empty());
+        tables.map(|(title, table)| (title, table.in_system(self.system))).collect()
+    }
+
     /// The predicted load-settlement curve of each pile, profile and method.
     pub fn load_settlement(&self, designs: &[Design]) -> Results {
         let mut table = settlement::table();
-        for Row { design, profile, result } in Row::all(designs) {
+        for MethodRow { design, profile, result } in MethodRow::all(designs) {
             let (Ok(case), Some(result)) = (&profile.case, result) else { continue };
             if let Ok(curve) = self.designer.load_settlement(design, case, &result.method) {
                 settlement::push(&mut table, [&design.id, &profile.name, &result.method], &curve);
@@ -233,7 +245,7 @@ impl<'a> Tables<'a> {
 
     fn table<R: Copy>(
         &self,
-        mut columns: Vec<Column<R>>,
+        mut columns: Vec<TableColumn<R>>,
         rows: impl Iterator<Item = R>,
         left_out: &[&str],
     ) -> Results {
@@ -245,23 +257,23 @@ impl<'a> Tables<'a> {
         table.in_system(self.system)
     }
 
-    fn capacity_columns<'d>(&self) -> Vec<Column<Row<'d>>> {
+    fn capacity_columns<'d>(&self) -> Vec<TableColumn<MethodRow<'d>>> {
         let system = self.system;
-        let in_mode = |plug| move |row: Row| Some(row.capacity()?.in_mode(plug)?.total());
+        let in_mode = |plug| move |row: MethodRow| Some(row.capacity()?.in_mode(plug)?.total());
         let mut columns = vec![
-            column(Heading::new("id"), |row: Row| Cell::from(row.design.id.as_str())),
-            column(Heading::new("profile"), |row: Row| Cell::from(row.profile.name.as_str())),
-            column(Heading::new("method"), |row: Row| row.method()),
-            column(length("toe depth"), |row: Row| row.toe_depth()),
-            column(force("shaft"), |row: Row| row.capacity().map(Capacity::shaft)),
-            column(force("toe"), |row: Row| row.capacity().map(Capacity::toe)),
-            column(force("total"), |row: Row| row.total()),
-            column(force("lower"), |row: Row| row.learned()?.lower),
-            column(force("upper"), |row: Row| row.learned()?.upper),
+            column(Heading::new("id"), |row: MethodRow| Cell::from(row.design.id.as_str())),
+            column(Heading::new("profile"), |row: MethodRow| Cell::from(row.profile.name.as_str())),
+            column(Heading::new("method"), |row: MethodRow| row.method()),
+            column(length("toe depth"), |row: MethodRow| row.toe_depth()),
+            column(force("shaft"), |row: MethodRow| row.capacity().map(Capacity::shaft)),
+            column(force("toe"), |row: MethodRow| row.capacity().map(Capacity::toe)),
+            column(force("total"), |row: MethodRow| row.total()),
+            column(force("lower"), |row: MethodRow| row.learned()?.lower),
+            column(force("upper"), |row: MethodRow| row.learned()?.upper),
         ];
         if self.has_open_pile {
             columns.extend([
-                column(Heading::new("plug"), |row: Row| {
+                column(Heading::new("plug"), |row: MethodRow| {
                     Some(Cell::word(row.capacity()?.plug()?.name()))
                 }),
                 column(force("plugged total"), in_mode(Plug::Plugged)),
@@ -269,38 +281,40 @@ impl<'a> Tables<'a> {
             ]);
         }
         let loaded = |column| self.has_load.then_some(column);
-        columns.extend(loaded(column(length("required toe depth"), |row: Row| {
+        columns.extend(loaded(column(length("required toe depth"), |row: MethodRow| {
             row.result?.required_toe_depth
         })));
         columns.extend([
-            column(Heading::new("basis"), |row: Row| {
+            column(Heading::new("basis"), |row: MethodRow| {
                 Cell::word(row.result.map_or("ultimate", |result| result.basis.name()))
             }),
-            column(Heading::new("governing profile"), |row: Row| {
+            column(Heading::new("governing profile"), |row: MethodRow| {
                 Cell::from(governing_profile(row.design))
             }),
-            column(Heading::new("governing method"), |row: Row| governing_method(row.design)),
+            column(Heading::new("governing method"), |row: MethodRow| governing_method(row.design)),
         ]);
-        columns.extend(loaded(column(length("required length"), |row: Row| {
+        columns.extend(loaded(column(length("required length"), |row: MethodRow| {
             Some(required(row.design)?.length)
         })));
-        columns.push(column(Heading::new("notes"), move |row: Row| row.notes(system)));
-        columns.push(column(force("tension"), |row: Row| row.result?.tension));
-        columns.extend(loaded(column(force("design capacity"), |row: Row| {
+        columns.push(column(Heading::new("notes"), move |row: MethodRow| row.notes(system)));
+        columns.push(column(force("tension"), |row: MethodRow| row.result?.tension));
+        columns.extend(loaded(column(force("design capacity"), |row: MethodRow| {
             row.result?.design_capacity
         })));
         columns.extend(self.has_levels.then(|| {
-            column(length("toe level"), |row: Row| {
+            column(length("toe level"), |row: MethodRow| {
                 row.profile.case.as_ref().ok()?.profile().level_at(row.toe_depth()?)
             })
         }));
         columns.extend(self.designer.has_site_tests().then(|| {
-            column(Heading::new("site factor").decimals(2), |row: Row| row.result?.site_factor)
+            column(Heading::new("site factor").decimals(2), |row: MethodRow| {
+                row.result?.site_factor
+            })
         }));
         columns
     }
 
-    fn summary_columns<'d>(&self) -> Vec<Column<&'d Design>> {
+    fn summary_columns<'d>(&self) -> Vec<TableColumn<&'d Design>> {
         let mut columns = vec![
             column(Heading::new("id"), |it: &Design| Cell::from(it.id.as_str())),
             column(Heading::new("governing profile"), |it: &Design| {

@@ -1,6 +1,7 @@
 //! One method's steps, laid out for a checker.
 
-use super::tables::{Tables, length};
+use super::headings::length;
+use super::tables::Tables;
 use crate::note::Detail;
 use crate::pile::{Basis, Design, Direction, Method, MethodResult, PileCase, Plug, Steps, Working};
 use crate::report::page::Page;

@@ -17,7 +17,7 @@ enum CodeName {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Design")]
 pub struct DesignChoices {
-    /// Take the design loads as factored, and the factors on resistance from this code
+    /// Take the factors on resistance from this code, for factored design loads
     #[arg(long, value_enum, ignore_case = true)]
     code: Option<CodeName>,
     /// Replace or add a factor of the code, such as gamma-t=1.3 or unified=0.5; may be repeated

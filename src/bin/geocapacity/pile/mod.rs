@@ -177,7 +177,10 @@ impl Args {
             return table.render_part(format, part);
         }
         let capacities = (!self.summary).then(|| ("Capacities", tables.brief_capacities(designs)));
-        let titled = capacities.into_iter().chain(tables.summary_in_parts(designs));
+        let titled = capacities
+            .into_iter()
+            .chain(tables.site_tests(designs))
+            .chain(tables.summary_in_parts(designs));
         let shown = titled.filter(|(_, table)| table.rows().len() > 0);
         let texts: Vec<_> =
             shown.map(|(title, it)| format!("{title}\n{}", it.render(format))).collect();
