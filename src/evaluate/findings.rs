@@ -67,6 +67,8 @@ pub(super) fn importance(folds: &[Fold], seed: u64) -> Result<Vec<(String, f64)>
             *rises.entry(&feature.heading).or_default() += rise * fold.test.y.len() as f64;
         }
     }
+    // Less than this is the rounding of sums.
+    rises.retain(|_, rise| rise.abs() > 1e-12);
     let total = rises.values().map(|rise| rise.max(0.0)).sum::<f64>().max(f64::MIN_POSITIVE);
     let mut shares: Vec<_> =
         rises.into_iter().map(|(name, rise)| (name.into(), rise.max(0.0) / total)).collect();

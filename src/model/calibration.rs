@@ -54,6 +54,8 @@ pub(crate) struct HeldOutErrors<'a> {
     pub(crate) groups: &'a Groups,
     /// Whether the groups are real sites, and so show the scatter within one.
     pub(crate) are_sites: bool,
+    /// Whether predictions may be moved by the errors' mean.
+    pub(crate) corrects_mean: bool,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -119,7 +121,7 @@ impl Calibration {
         let (mean, deviation) = normal::fit(&even, None);
         // Only the part of the mean that chance cannot explain is believed.
         let chance = deviation.powi(2) / count / mean.powi(2);
-        let mean = if chance < 1.0 { mean * (1.0 - chance) } else { 0.0 };
+        let mean = if held.corrects_mean && chance < 1.0 { mean * (1.0 - chance) } else { 0.0 };
         let (_, squares) = about(normal::fit(&even, Some(mean)), held.widening);
         let size = |(square, error): (&f64, &Observation)| {
             (square * if error.is_lower_bound() { FRAC_2_PI } else { 1.0 }).sqrt()
@@ -335,7 +337,15 @@ pub(crate) fn of_errors(
 ) -> Calibration {
     let (inputs, widening) = (ndarray::Array2::zeros((errors.len(), 0)), vec![1.0; errors.len()]);
     let (inputs, widening) = (inputs.view(), &widening[..]);
-    Calibration::new(&HeldOutErrors { errors, measured, inputs, widening, groups, are_sites: true })
+    Calibration::new(&HeldOutErrors {
+        errors,
+        measured,
+        inputs,
+        widening,
+        groups,
+        are_sites: true,
+        corrects_mean: true,
+    })
 }
 
 #[cfg(test)]

@@ -107,13 +107,6 @@ impl Screen<'_> {
         else {
             return Vec::new();
         };
-        let targets: Vec<f64> = rows.iter().map(|&row| self.y[row].value()).collect();
-        // A truly large or small case has an extreme target as well.
-        let has_usual_target = |row: usize| {
-            let below = targets.iter().filter(|&&it| it < self.y[row].value()).count();
-            (targets.len().div_ceil(2 * ONE_IN)..targets.len() - targets.len().div_ceil(2 * ONE_IN))
-                .contains(&below)
-        };
         let mut found = Vec::new();
         // A small value is natural in a column that also has zero or both signs.
         let has_low_end = rows.iter().all(|&row| value(row) > 0.0);
@@ -129,8 +122,12 @@ impl Screen<'_> {
                 continue;
             };
             let nearest = inward(count);
+            // A truly large or small case has a target beyond those of the others as well.
+            let targets = (count..order.len()).map(|rank| self.y[inward(rank)].value());
+            let usual = targets.clone().fold(f64::MAX, f64::min)..=targets.fold(f64::MIN, f64::max);
             let is_slip = |&row: &usize| {
-                (size(row) - size(nearest)).abs().exp() >= ABSURD_FACTOR || has_usual_target(row)
+                (size(row) - size(nearest)).abs().exp() >= ABSURD_FACTOR
+                    || usual.contains(&self.y[row].value())
             };
             found.extend((0..count).map(inward).filter(is_slip).map(|row| {
                 let note = ODD_FEATURE.note().with("feature", &feature.name);

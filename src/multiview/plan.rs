@@ -39,8 +39,9 @@ pub(super) struct Plan<'a> {
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Options {
     pub(super) in_logs: bool,
-    /// Whether no prediction is negative unless a training target was.
-    pub(super) floor_at_zero: bool,
+    /// A recipe predicts nothing negative unless a training target was, and allows for its mean
+    /// error. Any other blend on plain values gives just what its combiner does.
+    pub(super) is_recipe: bool,
     /// Whether the first member is a physical law, and so fit to guide the completion of lower bounds.
     pub(super) starts_with_physics: bool,
 }
@@ -133,7 +134,7 @@ impl Plan<'_> {
             _ => self.calibrate(held, &working, holdout, &domain)?,
         };
         let non_negative = all.y.iter().all(|observation| observation.value() >= 0.0);
-        let floor_at_zero = self.options.floor_at_zero && non_negative;
+        let floor_at_zero = self.options.is_recipe && non_negative;
         let weights = self.weights(holdout)?;
         Ok(Ensemble { members, weights, calibration, non_negative, floor_at_zero, domain })
     }
@@ -172,6 +173,7 @@ impl Plan<'_> {
             widening: &widening,
             groups: &held.groups,
             are_sites: held.are_sites,
+            corrects_mean: self.options.in_logs || self.options.is_recipe,
         }))
     }
 }

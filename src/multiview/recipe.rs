@@ -106,7 +106,7 @@ impl Recipe {
             }
         };
         blend.options.in_logs |= rows.is_positive();
-        blend.options.floor_at_zero = true;
+        blend.options.is_recipe = true;
         Ok(blend)
     }
 

@@ -15,12 +15,14 @@ use ndarray::{Array2, aview1, s};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::views::first_of_three_layers;
 use super::{Assessor, Method, SpudcanCase, SpudcanView};
 use crate::learn::monotonic::Trend;
 use crate::learn::power_law::Factor;
 use crate::model::{Case, Dataset};
 use crate::multiview::{Auto, Start, Training};
 use crate::note::{Note, NoteKind};
+use crate::soil::DEPTH_TOLERANCE;
 use crate::units::Unit;
 use crate::{Feature, Result, SavedView, View};
 
@@ -50,6 +52,7 @@ const METHODS_CHANGED: NoteKind = NoteKind::warning(
 ///
 /// Where those two do not apply the code peak stands in, and a third column says so. Where the
 /// code methods find no peak, the layered method's greatest pressure within one diameter stands in.
+/// In the views of three clays, the code peak is its greatest pressure down to the second.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct SpudcanPhysics(pub SpudcanView);
 
@@ -71,7 +74,8 @@ impl SpudcanPhysics {
 
     fn recorded(&self) -> Recorded {
         let (code, frustum) = (CODE_METHODS.into(), FRUSTUM_METHODS.into());
-        Recorded { features: self.0, code, frustum, revision: REVISION }
+        let in_first_layer = matches!(self.0, SpudcanView::ThreeLayers | SpudcanView::ClayRatios);
+        Recorded { features: self.0, code, frustum, in_first_layer, revision: REVISION }
     }
 }
 
@@ -152,6 +156,10 @@ struct Recorded {
     features: SpudcanView,
     code: Vec<Method>,
     frustum: Vec<Method>,
+    /// Whether the code peak is the greatest pressure down to the second of three clays. That is
+    /// where they peak, and unlike a peak it cannot vanish as a clay gets stronger.
+    #[serde(default)]
+    in_first_layer: bool,
     revision: u32,
 }
 
@@ -191,13 +199,14 @@ impl Recorded {
             let logs: Vec<f64> = peaks.map(|peak| peak.max(LEAST_PEAK).ln()).collect();
             aview1(&logs).mean().map(f64::exp)
         };
-        let code = match mean(&self.code) {
-            Some(peak) => peak,
-            None => {
-                let points = assessor.curve(case, Method::Layered)?.points;
-                let shallow = points.iter().filter(|point| point.depth <= spudcan.diameter());
-                shallow.map(|point| point.load / spudcan.area()).fold(LEAST_PEAK, f64::max)
-            }
+        let greatest_to = |depth: f64| -> Result<f64> {
+            let points = assessor.curve(case, Method::Layered)?.points;
+            let shallow = points.iter().filter(|point| point.depth <= depth + DEPTH_TOLERANCE);
+            Ok(shallow.map(|point| point.load / spudcan.area()).fold(LEAST_PEAK, f64::max))
+        };
+        let code = match self.in_first_layer {
+            true => greatest_to(first_of_three_layers(case)?)?,
+            false => mean(&self.code).map_or_else(|| greatest_to(spudcan.diameter()), Ok)?,
         };
         let frustum = mean(&self.frustum);
         Ok([code, frustum.unwrap_or(code), f64::from(frustum.is_some())])

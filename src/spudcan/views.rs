@@ -186,6 +186,12 @@ fn sand_over_clay(case: &SpudcanCase, ground: &Ground) -> Result<[f64; 6]> {
     Err(Error::Declined("the seabed is not sand over clay".into()))
 }
 
+/// The thickness of the first of three clays, m.
+pub(super) fn first_of_three_layers(case: &SpudcanCase) -> Result<f64> {
+    let [_, _, _, first, _, _] = three_layers(case, &Ground::of(case.profile(), PHI_CV)?)?;
+    Ok(first)
+}
+
 fn three_layers(case: &SpudcanCase, ground: &Ground) -> Result<[f64; 6]> {
     let as_logged = |layer: &Layer| {
         Some((layer.su().filter(|_| layer.class() == SoilClass::Clay)?, layer.thickness()))

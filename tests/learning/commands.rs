@@ -12,9 +12,9 @@ use geocapacity::model::Model;
 const SAMPLE: &str = "examples/data/simulated-summaries.csv";
 const NEW: &str = "examples/data/new-summaries.csv";
 
-/// Capacity is exactly 50 kN a metre, and 100 kN more in sand.
+/// Capacity is exactly 50 kN a metre, and a tenth more in sand.
 const EXACT: &str = "id,length [m],soil,capacity [kN]\na,10,clay,500\nb,20,clay,1000\nc,30,clay,1500\n\
-                     d,10,sand,600\ne,20,Sand,1100\nf,40,sand,2100\n";
+                     d,10,sand,550\ne,20,Sand,1100\nf,40,sand,2200\n";
 
 fn fit(scratch: &Scratch, table: &str, options: &[&str]) -> String {
     let model = scratch.path("model.json");
@@ -33,7 +33,7 @@ fn other_units_column_order_and_letter_case_predict_the_same() {
     let outcome = run(&["predict", &fit_exact(&scratch), &new, "--format", "csv"]);
     assert!(outcome.stderr.contains("no 90% bounds"), "{}", outcome.stderr);
     let row = &outcome.rows()[0];
-    assert!((number(row, "prediction [kN]") - 1350.0).abs() < 1e-5);
+    assert!((number(row, "prediction [kN]") - 1375.0).abs() < 1e-5);
     assert_eq!((&*row["lower [kN]"], &*row["in range"]), ("", "true"));
 }
 
@@ -56,14 +56,16 @@ fn unseen_categories_empty_cells_and_far_values_are_flagged() {
     let scratch = Scratch::new();
     let new = scratch.file("new.csv", "id,length [m],soil\n=1+1,20,peat\nq,,clay\nr,90,clay\n");
     let outcome = run(&["predict", &fit_exact(&scratch), &new, "--format", "csv"]);
-    for words in
-        ["\"peat\" was not seen", "median 20", "is 90, outside the training range of 10 to 40"]
-    {
+    for words in [
+        "\"peat\" was not seen",
+        "median 20",
+        "is 90 m, outside the training range of 10 m to 40 m",
+    ] {
         assert!(outcome.stderr.contains(words), "{}", outcome.stderr);
     }
     let rows = outcome.rows();
     assert!(rows.iter().all(|row| row["in range"] == "false") && !rows[0]["id"].starts_with('='));
-    assert_eq!(number(&rows[0], "prediction [kN]"), 1050.0);
+    assert!((number(&rows[0], "prediction [kN]") - 1000.0 * 1.1f64.sqrt()).abs() < 1e-5);
     assert_eq!((&*rows[2]["outside"], &rows[2]["similar"][..1]), ("length [m]", "c"));
 }
 
@@ -102,16 +104,20 @@ fn foreign_cut_and_newer_model_files_are_refused() {
     let predict = |model: &str| run(&["predict", &scratch.file("other.json", model), NEW]);
     predict("{}").refused(&["other.json", "not a geocapacity model"]);
     predict(&text[..text.len() / 2]).refused(&["damaged"]);
-    predict(&text.replace("\"version\":1", "\"version\":99")).refused(&["version 99"]);
+    predict(&text.replace("\"version\":2", "\"version\":99")).refused(&["version 99"]);
 }
 
 #[test]
 fn evaluate_compares_every_learner_by_site() {
     let outcome =
         run(&["evaluate", SAMPLE, "--target", "capacity", "--kind", "pile", "--format", "csv"]);
-    for words in
-        ["by site (24 sites)", "feature importance", "no record is repeated", "random folds"]
-    {
+    for words in [
+        "by site (24 sites)",
+        "with one test at the site",
+        "feature importance",
+        "no record is repeated",
+        "random folds",
+    ] {
         assert!(outcome.stderr.contains(words), "{words}: {}", outcome.stderr);
     }
     let rows = outcome.rows();
@@ -235,5 +241,31 @@ fn no_damage_to_a_model_file_causes_a_panic_or_a_nan() {
                 prop_assert!(estimate.value.is_finite() && !estimate.lower.is_some_and(f64::is_nan));
             }
         });
+    }
+}
+
+#[test]
+fn us_units_reach_the_results_and_the_messages() {
+    let scratch = Scratch::new();
+    let model = fit(&scratch, SAMPLE, &["--kind", "pile"]);
+    let si = run(&["predict", &model, NEW, "--format", "csv"]).rows();
+    let us = run(&["predict", &model, NEW, "--format", "csv", "--units", "us"]);
+    assert!(us.stderr.contains("length is 140 ft") && !us.stderr.contains(" m,"), "{}", us.stderr);
+    let in_kn = 4.448_221_615 * number(&us.rows()[0], "design [kip]");
+    assert!((in_kn / number(&si[0], "design [kN]") - 1.0).abs() < 1e-8);
+}
+
+#[test]
+fn limits_are_checked_before_the_work() {
+    let scratch = Scratch::new();
+    let rows: String =
+        (0..31_000).map(|row| format!("{},{}\n", row % 97, 100 + row % 89)).collect();
+    let (table, model) =
+        (scratch.file("long.csv", format!("x,y\n{rows}")), scratch.path("model.json"));
+    for (command, learner, limit) in
+        [("fit", "forest", "30000"), ("fit", "svr-2", "10000"), ("tune", "svr", "10000")]
+    {
+        run(&[command, &table, "--target", "y", "--learner", learner, "--out", &model])
+            .refused(&[limit]);
     }
 }

@@ -7,13 +7,23 @@ mod commands;
 mod common;
 mod conformance;
 mod extension;
+#[cfg(feature = "cli")]
+mod faults;
 mod intervals;
 #[cfg(feature = "cli")]
 mod measured;
+mod models;
+mod monotonic;
 mod peers;
 mod physics;
+mod screening;
+#[cfg(feature = "cli")]
+mod site_tests;
 mod splits;
 
+use geocapacity::Feature;
+use geocapacity::model::{Dataset, Observation};
+use geocapacity::multiview::{Columns, Training};
 use geocapacity::ndarray::{Array1, Array2};
 use rand::{Rng, SeedableRng};
 use rand_distr::StandardNormal;
@@ -42,8 +52,24 @@ impl Simulated {
         Self { x, y, sites }
     }
 
+    fn cases(&self) -> Vec<Vec<f64>> {
+        self.x.rows().into_iter().map(|row| row.to_vec()).collect()
+    }
+
+    fn dataset(&self, observe: impl FnMut(&f64) -> Observation) -> Dataset<Vec<f64>> {
+        Dataset::new(self.cases(), self.y.iter().map(observe))
+            .unwrap()
+            .with_sites(&self.sites)
+            .unwrap()
+    }
+
     fn samples(&self) -> geocapacity::Samples<'_> {
         let samples = geocapacity::Samples::new(self.x.view(), self.y.view()).unwrap();
         samples.with_sites(&self.sites).unwrap()
     }
+}
+
+fn training(dataset: Dataset<Vec<f64>>) -> Training<Vec<f64>> {
+    let view = Columns::new((0..dataset.cases()[0].len()).map(|column| format!("x{column}")));
+    Training::new(dataset, view, &Feature::new("y")).unwrap()
 }

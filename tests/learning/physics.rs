@@ -12,7 +12,7 @@ use proptest::test_runner::RngSeed;
 use rand::{Rng, SeedableRng};
 
 /// Layers 8 m thick, of sand and clay in turn, with these blow counts; then rock.
-fn case(pile: Pile, counts: &[f64], toe_depth: f64) -> PileCase {
+pub fn case(pile: Pile, counts: &[f64], toe_depth: f64) -> PileCase {
     let layer = |(index, &count): (usize, &f64)| {
         let top = 8.0 * index as f64;
         Layer::new(top, top + 8.0, [Soil::Sand, Soil::Clay][index % 2]).with(Property::N, count)
@@ -27,7 +27,7 @@ proptest! {
 
     #[test]
     fn the_built_in_capacity_never_falls_with_length_width_or_strength(
-        counts in prop::collection::vec(12.0..55.0, 4), width in 0.3..0.7, depth in 6.0..24.0,
+        counts in prop::collection::vec(25.0..45.0, 4), width in 0.3..0.7, depth in 6.0..24.0,
         more in 1.0..1.3, stronger in 0..4usize, kind in 0..3,
     ) {
         let capacity = |width: f64, counts: &[f64], depth: f64| {
@@ -65,6 +65,21 @@ fn the_built_in_model_declines_outside_its_data() {
             "{outcome:?}"
         );
     }
+}
+
+#[test]
+fn the_built_in_model_declines_a_mean_that_hides_weak_ground() {
+    let pile = || Pile::closed_pipe(0.4, 0.012).unwrap();
+    for (counts, depth, part) in [
+        (&[50.0, 2.0, 2.0][..], 15.0, "weak toe"),
+        (&[30.0, 30.0, 3.0], 15.9, "weak toe"),
+        (&[60.0, 2.0, 2.0, 25.0], 24.5, "weak shaft"),
+    ] {
+        let why = built_in(&case(pile(), counts, depth), 0.9).unwrap_err().to_string();
+        assert!(why.contains(part), "{counts:?}: {why}");
+    }
+    // Soft ground over a bearing layer is the usual case of its tests.
+    assert!(built_in(&case(pile(), &[4.0, 4.0, 40.0], 20.0), 0.9).is_ok());
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! Splits and metrics.
 
-use geocapacity::evaluate::Metrics;
+use geocapacity::evaluate::{Metrics, coverage, cross_validate};
+use geocapacity::learn::Linear;
 use geocapacity::ndarray::array;
-use geocapacity::split::Groups;
+use geocapacity::split::{Groups, Split};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -61,4 +62,15 @@ fn metrics_of_three_rows() {
     assert_eq!(ratios.poor, 2);
     let flat = Metrics::new(array![0.0, 0.0].view(), array![1.0, 1.0].view()).unwrap();
     assert!(flat.r2.is_none() && flat.ratios.is_none());
+}
+
+#[test]
+fn a_row_on_both_sides_and_unequal_lengths_are_refused() {
+    assert!(Split::new(vec![0, 1], vec![1]).is_err() && Split::new(vec![], vec![1]).is_err());
+    let data = crate::Simulated::new(6, 1, 2, 0);
+    let mut splits = Groups::single_rows(6).folds(2, 0).unwrap();
+    let estimates = cross_validate(&Linear::new(), data.samples(), &splits, 0.9).unwrap();
+    assert!(coverage(data.y.view(), &estimates[1..]).is_err());
+    splits[0].train = (0..6).collect();
+    assert!(cross_validate(&Linear::new(), data.samples(), &splits, 0.9).is_err());
 }
