@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ndarray::{Array1, Array2, Axis};
 use rayon::prelude::*;
 
-use super::{Condition, Rule, overprediction_rules, permutation_importance};
+use super::{Condition, OverpredictionRule, overprediction_rules, permutation_importance};
 use crate::feature::{column_owners, column_spans};
 use crate::multiview::{Fold, Observed};
 use crate::note::{Detail, Note, NoteKind};
@@ -104,7 +104,7 @@ pub(super) fn overprediction(
             feature.detail(threshold),
         ),
     };
-    let note = |rule: &Rule| {
+    let note = |rule: &OverpredictionRule| {
         let mut note =
             if rule.conditions.len() > 1 { TWO_CONDITIONS.note() } else { ONE_CONDITION.note() };
         let slots = [("first", "first value"), ("second", "second value")];

@@ -31,5 +31,5 @@ pub use cross_validation::{coverage, cross_validate};
 pub use importance::permutation_importance;
 pub use metrics::{Metrics, Ratios};
 pub use reliability::Reliability;
-pub use rules::{Condition, Rule, overprediction_rules};
+pub use rules::{Condition, OverpredictionRule, overprediction_rules};
 pub use score::{OneTest, ResistanceFactors, Score};

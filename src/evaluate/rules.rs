@@ -26,7 +26,7 @@ pub struct Condition {
 /// A region in which overprediction is common.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub struct Rule {
+pub struct OverpredictionRule {
     /// All of these hold in the region.
     pub conditions: Vec<Condition>,
     /// The rows in the region.
@@ -46,7 +46,7 @@ pub fn overprediction_rules(
     samples: Samples<'_>,
     predicted: ArrayView1<'_, f64>,
     excess: f64,
-) -> Result<Vec<Rule>> {
+) -> Result<Vec<OverpredictionRule>> {
     require_one_each("predictions", predicted.len(), samples.rows())?;
     let too_high =
         |(predicted, measured): (&f64, &f64)| predicted - measured > excess * measured.abs();
@@ -74,13 +74,15 @@ pub fn overprediction_rules(
             (0..samples.rows()).filter(|&row| conditions.iter().all(|one| holds(row, one)));
         let (rows, overpredicted) =
             inside.fold((0, 0), |(all, bad), row| (all + 1, bad + usize::from(over[row])));
-        Rule { conditions, rows, overpredicted }
+        OverpredictionRule { conditions, rows, overpredicted }
     };
-    let share = |rule: &Rule| rule.overpredicted as f64 / rule.rows as f64;
+    let share = |rule: &OverpredictionRule| rule.overpredicted as f64 / rule.rows as f64;
     let overall = share(&count(Vec::new()));
-    let stands_out =
-        |rule: &Rule| rule.rows >= fewest && overall > 0.0 && share(rule) >= 1.5 * overall;
-    let mut rules: Vec<Rule> = regions.into_iter().map(count).filter(stands_out).collect();
+    let stands_out = |rule: &OverpredictionRule| {
+        rule.rows >= fewest && overall > 0.0 && share(rule) >= 1.5 * overall
+    };
+    let mut rules: Vec<OverpredictionRule> =
+        regions.into_iter().map(count).filter(stands_out).collect();
     rules.sort_by(|a, b| share(b).total_cmp(&share(a)));
     Ok(rules)
 }

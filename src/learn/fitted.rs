@@ -19,14 +19,14 @@ const BATCH: usize = 512;
 /// It can be saved with serde, and is validated when read. It predicts the same bits afterwards
 /// if the format keeps floating-point numbers whole, as `serde_json` does with `float_roundtrip`.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(try_from = "Unchecked")]
+#[serde(try_from = "Unvalidated")]
 pub struct Fitted {
     width: usize,
     form: Form,
 }
 
 #[derive(Deserialize)]
-struct Unchecked {
+struct Unvalidated {
     width: usize,
     form: Form,
 }
@@ -69,10 +69,10 @@ impl Fitted {
     }
 }
 
-impl TryFrom<Unchecked> for Fitted {
+impl TryFrom<Unvalidated> for Fitted {
     type Error = Error;
 
-    fn try_from(read: Unchecked) -> Result<Self> {
+    fn try_from(read: Unvalidated) -> Result<Self> {
         Self::new(read.width, read.form)
     }
 }

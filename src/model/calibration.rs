@@ -293,7 +293,15 @@ fn scatter_within(held: &HeldOutErrors<'_>, scaled: &[f64], total: f64) -> (f64,
     };
     let rows: Vec<usize> =
         (0..scaled.len()).filter(|_| held.are_sites).filter(is_new_failure).collect();
-    let (squares, freedom) = held.groups.select(&rows).squares_within(&super::pick(scaled, &rows));
+    // Rows of one site that were widened unequally would seem to differ for that alone.
+    let mut of_site = vec![0.0; held.groups.count()];
+    for (&site, widening) in held.groups.labels().iter().zip(held.widening) {
+        of_site[site] += widening / held.groups.sizes()[site] as f64;
+    }
+    let evened =
+        |&row: &usize| scaled[row] * held.widening[row] / of_site[held.groups.labels()[row]];
+    let errors: Vec<f64> = rows.iter().map(evened).collect();
+    let (squares, freedom) = held.groups.select(&rows).squares_within(&errors);
     let expected = FREEDOM_OF_SHARE * SHARE_WITHIN * total.powi(2);
     let freedom = freedom + FREEDOM_OF_SHARE;
     (((squares + expected) / freedom).sqrt().min(total), freedom)

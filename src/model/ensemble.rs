@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::calibration::{Calibration, Margins};
 use super::domain::{Outside, TrainingDomain, UNMEASURED_EXCESS, added_scatter};
 use super::members::{FittedMembers, require_logarithms};
-use super::{Observation, SiteEffect};
+use super::{Observation, SiteEffect, SiteScatter};
 use crate::note::Note;
 use crate::samples::{require_features, require_finite_predictions};
 use crate::{Error, Estimate, Predictor, Result, Weights};
@@ -17,7 +17,7 @@ use crate::{Error, Estimate, Predictor, Result, Weights};
 ///
 /// With built-in members it can be saved with serde. It holds up to 10,000 of its training rows.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(try_from = "Unchecked")]
+#[serde(try_from = "Unvalidated")]
 pub struct Ensemble {
     pub(crate) members: FittedMembers,
     pub(crate) weights: Weights,
@@ -31,7 +31,7 @@ pub struct Ensemble {
 
 /// The aliases are the names of format 1.
 #[derive(Deserialize)]
-struct Unchecked {
+struct Unvalidated {
     #[serde(alias = "team")]
     members: FittedMembers,
     weights: Weights,
@@ -42,11 +42,12 @@ struct Unchecked {
     domain: TrainingDomain,
 }
 
-impl TryFrom<Unchecked> for Ensemble {
+impl TryFrom<Unvalidated> for Ensemble {
     type Error = Error;
 
-    fn try_from(read: Unchecked) -> Result<Self> {
-        let Unchecked { members, weights, calibration, non_negative, floor_at_zero, domain } = read;
+    fn try_from(read: Unvalidated) -> Result<Self> {
+        let Unvalidated { members, weights, calibration, non_negative, floor_at_zero, domain } =
+            read;
         let is_sound = domain.is_sound()
             && calibration.is_sound()
             && members.is_sound(domain.width())
@@ -60,8 +61,10 @@ impl TryFrom<Unchecked> for Ensemble {
 #[derive(Debug, Clone)]
 pub struct SiteUpdate {
     effect: SiteEffect,
-    /// How far each test lies outside the training data. It vouches for cases as far out.
+    /// How far each test that failed lies outside the training data. It vouches for cases as far out.
     excesses: Vec<Array1<f64>>,
+    /// By what factor that enlarges the scatter expected of the tests.
+    widening: f64,
 }
 
 impl SiteUpdate {
@@ -77,7 +80,7 @@ impl SiteUpdate {
     }
 
     pub(super) fn after_one_more_test(&self) -> Self {
-        Self { effect: self.effect.after_one_more_test(), excesses: self.excesses.clone() }
+        Self { effect: self.effect.after_one_more_test(), ..self.clone() }
     }
 }
 
@@ -170,13 +173,18 @@ impl Ensemble {
         let medians = self.medians(x)?;
         let errors = measured.iter().zip(medians).map(|(it, at)| it.map(|it| working(it) - at));
         let scale = self.scales(x).pow2().mean().map_or(1.0, f64::sqrt);
-        let scatter = self.calibration.site_scatter(scale).ok_or_else(|| {
+        let failed = x.rows().into_iter().zip(measured).filter(|(_, test)| !test.is_lower_bound());
+        let excesses: Vec<_> = failed.map(|(row, _)| self.domain.excesses(row)).collect();
+        // The piles of a site lie outside the training data together, and share what that costs.
+        let added: Array1<f64> = excesses.iter().map(added_scatter).collect();
+        let widening = (1.0 + added.pow2().mean().unwrap_or(0.0)).sqrt();
+        let usual = self.calibration.site_scatter(scale).ok_or_else(|| {
             let cause =
                 "the model has too few sites to know its scatter, and so to weigh a site's tests";
             Error::Declined(cause.into())
         })?;
-        let excesses = x.rows().into_iter().map(|row| self.domain.excesses(row)).collect();
-        Ok(SiteUpdate { effect: scatter.update(errors), excesses })
+        let effect = SiteScatter::new(widening * usual.total(), usual.within())?.update(errors);
+        Ok(SiteUpdate { effect, excesses, widening })
     }
 
     /// Estimates at a site with or without tests. `is_guessed` tells the rows that had an input
@@ -189,11 +197,11 @@ impl Ensemble {
         level: f64,
     ) -> Result<Vec<Estimate>> {
         let site = site.filter(|site| site.effect.tests() > 0);
-        let (shift, share_left, narrowing) =
-            site.map_or((0.0, 1.0, 1.0), |SiteUpdate { effect, .. }| {
-                let share_left = effect.deviation() / effect.scatter().total();
-                (effect.shift(), share_left, self.calibration.narrowing(effect, level))
-            });
+        let (shift, share_left, narrowing) = site.map_or((0.0, 1.0, 1.0), |site| {
+            let SiteUpdate { effect, widening, .. } = site;
+            let share_left = widening * effect.deviation() / effect.scatter().total();
+            (effect.shift(), share_left, widening * self.calibration.narrowing(effect, level))
+        });
         let margins = self.calibration.margins(level)?;
         let (medians, scales) = (self.medians(x)? + shift, self.scales(x));
         let points = self.points(&medians, self.lowering(share_left))?;

@@ -6,28 +6,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::migration::Format1;
-use super::{Ensemble, Model, Views};
-use crate::note::Note;
+use super::{Case, Ensemble, Model, Views};
 use crate::{Error, Result, SavedView, View};
 
 const FORMAT: &str = "geocapacity model";
 /// Raise this, and migrate the older form, whenever a saved type changes.
 const VERSION: u64 = 2;
-
-/// A type of case whose models can be loaded.
-pub trait Case: Sized {
-    /// The view that [`View::saved`] described.
-    ///
-    /// # Errors
-    /// If that is no view of these cases, or is damaged.
-    fn view(saved: &SavedView) -> Result<Box<dyn View<Self>>>;
-
-    /// A warning if the view now gives other numbers than when it was saved. By default, none.
-    fn change_since(saved: &SavedView) -> Option<Note> {
-        let _ = saved;
-        None
-    }
-}
 
 /// A model whose views are not yet known to suit any type of case.
 #[derive(Debug, Serialize, Deserialize)]

@@ -23,6 +23,7 @@
 //! ```
 
 pub(crate) mod calibration;
+mod case;
 mod combinations;
 mod dataset;
 pub(crate) mod domain;
@@ -38,11 +39,11 @@ mod site_update;
 mod table;
 mod uneven_scatter;
 
+pub use case::Case;
 pub(crate) use dataset::pick;
 pub use dataset::{Dataset, Observation};
 pub use domain::Outside;
 pub use ensemble::{Ensemble, SiteUpdate};
-pub use file::Case;
 #[cfg(feature = "cli")]
 pub(crate) use file::ModelFile;
 pub use fitted::Model;

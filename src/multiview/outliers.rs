@@ -25,6 +25,8 @@ const LEAST_FACTOR: f64 = 4.0;
 const FAR_IN_PLAIN_VALUES: f64 = 12.0;
 /// A feature this many times its neighbour is a slip even if the target is extreme too.
 const ABSURD_FACTOR: f64 = 30.0;
+/// A target is clearly beyond the others past this share of the nearest.
+const CLEARLY: f64 = 0.3;
 /// The median size of a standard normal value.
 const MEDIAN_SIZE: f64 = 0.6745;
 
@@ -124,7 +126,9 @@ impl Screen<'_> {
             let nearest = inward(count);
             // A truly large or small case has a target beyond those of the others as well.
             let targets = (count..order.len()).map(|rank| self.y[inward(rank)].value());
-            let usual = targets.clone().fold(f64::MAX, f64::min)..=targets.fold(f64::MIN, f64::max);
+            let least = targets.clone().fold(f64::MAX, f64::min);
+            let most = targets.fold(f64::MIN, f64::max);
+            let usual = least - CLEARLY * least.abs()..=most + CLEARLY * most.abs();
             let is_slip = |&row: &usize| {
                 (size(row) - size(nearest)).abs().exp() >= ABSURD_FACTOR
                     || usual.contains(&self.y[row].value())

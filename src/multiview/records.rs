@@ -14,11 +14,11 @@ const KIND: &str = "columns";
 #[derive(Debug)]
 pub struct Records<'a, C> {
     pub(super) cases: &'a [C],
-    source: Source<'a, C>,
+    given: Targets<'a, C>,
 }
 
 #[derive(Debug)]
-enum Source<'a, C> {
+enum Targets<'a, C> {
     Slices { targets: &'a [f64], sites: Option<&'a [usize]> },
     Dataset(&'a Dataset<C>),
 }
@@ -31,17 +31,17 @@ impl<C> Clone for Records<'_, C> {
 
 impl<C> Copy for Records<'_, C> {}
 
-impl<C> Clone for Source<'_, C> {
+impl<C> Clone for Targets<'_, C> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<C> Copy for Source<'_, C> {}
+impl<C> Copy for Targets<'_, C> {}
 
 impl<'a, C> From<&'a Dataset<C>> for Records<'a, C> {
     fn from(dataset: &'a Dataset<C>) -> Self {
-        Self { cases: dataset.cases(), source: Source::Dataset(dataset) }
+        Self { cases: dataset.cases(), given: Targets::Dataset(dataset) }
     }
 }
 
@@ -55,7 +55,7 @@ impl<'a, C> Records<'a, C> {
             return Err(Error::invalid("cases", "need at least one"));
         }
         require_one_each("target", targets.len(), cases.len())?;
-        Ok(Self { cases, source: Source::Slices { targets, sites: None } })
+        Ok(Self { cases, given: Targets::Slices { targets, sites: None } })
     }
 
     /// Labels each case with its site.
@@ -64,31 +64,31 @@ impl<'a, C> Records<'a, C> {
     /// Unless there is one label for each case. A dataset has its own sites.
     pub fn with_sites(self, sites: &'a [usize]) -> Result<Self> {
         require_one_each("site", sites.len(), self.cases.len())?;
-        let Source::Slices { targets, .. } = self.source else {
+        let Targets::Slices { targets, .. } = self.given else {
             return Err(Error::invalid("site", "give it to the dataset"));
         };
-        Ok(Self { source: Source::Slices { targets, sites: Some(sites) }, ..self })
+        Ok(Self { given: Targets::Slices { targets, sites: Some(sites) }, ..self })
     }
 
     pub(super) fn observations(&self) -> Vec<Observation> {
-        match self.source {
-            Source::Slices { targets, .. } => targets.iter().map(|&it| it.into()).collect(),
-            Source::Dataset(dataset) => dataset.observations().to_vec(),
+        match self.given {
+            Targets::Slices { targets, .. } => targets.iter().map(|&it| it.into()).collect(),
+            Targets::Dataset(dataset) => dataset.observations().to_vec(),
         }
     }
 
     pub(super) fn sites(&self) -> Option<Groups> {
-        match self.source {
-            Source::Slices { sites, .. } => sites.map(Groups::by_site),
-            Source::Dataset(dataset) => dataset.site_groups(),
+        match self.given {
+            Targets::Slices { sites, .. } => sites.map(Groups::by_site),
+            Targets::Dataset(dataset) => dataset.site_groups(),
         }
     }
 
     /// The target's name, and the records' ids if they have any.
     pub(super) fn names(&self) -> (&'a str, &'a [String]) {
-        match self.source {
-            Source::Slices { .. } => ("target", &[]),
-            Source::Dataset(dataset) => (dataset.target(), dataset.ids()),
+        match self.given {
+            Targets::Slices { .. } => ("target", &[]),
+            Targets::Dataset(dataset) => (dataset.target(), dataset.ids()),
         }
     }
 }

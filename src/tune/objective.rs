@@ -6,7 +6,7 @@ use ndarray::{Array1, ArrayView2, Axis, concatenate};
 
 use super::family::VALIDATION_SHARE;
 use super::{Family, Progress, Search, Summary, Trial};
-use crate::learn::mlp::Prepared;
+use crate::learn::mlp::ScaledRows;
 use crate::learn::scale::Scale;
 use crate::learn::{Learner, Svr};
 use crate::split::Groups;
@@ -63,7 +63,7 @@ pub(crate) struct TuningObjective<'a> {
     validation: Samples<'a>,
     /// Of the validation targets.
     variance: f64,
-    for_networks: Prepared,
+    for_networks: ScaledRows,
     test: Option<Samples<'a>>,
 }
 
@@ -74,7 +74,7 @@ impl<'a> TuningObjective<'a> {
             let cause = "is the same in all validation rows, so trials cannot be scored by R²";
             return Err(Error::invalid("target", cause));
         }
-        let for_networks = Prepared::new(training, Some(validation));
+        let for_networks = ScaledRows::new(training, Some(validation));
         Ok(Self { training, validation, variance, for_networks, test: None })
     }
 

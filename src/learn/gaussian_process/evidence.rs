@@ -65,7 +65,7 @@ struct Problem<'a> {
     prior_precision: Array1<f64>,
 }
 
-struct Point {
+struct Iterate {
     logs: Array1<f64>,
     values: Hyperparameters,
     /// The smooth part's covariance, and its derivative by the squared distance.
@@ -92,7 +92,7 @@ impl<'a> Problem<'a> {
         }
     }
 
-    fn at(&self, logs: Array1<f64>) -> Result<Point> {
+    fn at(&self, logs: Array1<f64>) -> Result<Iterate> {
         let inverse_length = |feature: usize| match logs.get(PRIORS.len() + feature) {
             Some(departure) => (0.5 * (logs[ROUGHNESS] + departure)).exp(),
             None => 1.0,
@@ -116,7 +116,7 @@ impl<'a> Problem<'a> {
         let alpha = factor.solve(self.y)?;
         let penalty = (&logs - &self.prior_centre).pow2().dot(&self.prior_precision);
         let ln_posterior = -0.5 * (self.y.dot(&alpha) + factor.ln_determinant() + penalty);
-        Ok(Point { logs, values, smooth, factor, alpha, ln_posterior })
+        Ok(Iterate { logs, values, smooth, factor, alpha, ln_posterior })
     }
 
     fn matern(&self, variance: f64, inverse_lengths: &Array1<f64>) -> (Array2<f64>, Array2<f64>) {
@@ -141,7 +141,7 @@ impl<'a> Problem<'a> {
 
     /// The gradient of the log posterior, and the information matrix. With `K'` the covariance's
     /// derivative by one logarithm, both need only `K' alpha` and the trace of `K^-1 K'`.
-    fn derivatives(&self, point: &Point) -> Result<(Array1<f64>, Array2<f64>)> {
+    fn derivatives(&self, point: &Iterate) -> Result<(Array1<f64>, Array2<f64>)> {
         let (inverse, alpha, values) = (point.factor.inverse()?, &point.alpha, &point.values);
         let mut applied = Array2::zeros((point.logs.len(), alpha.len()));
         let mut traces = Array1::zeros(point.logs.len());

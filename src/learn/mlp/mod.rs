@@ -36,4 +36,4 @@ pub use loss::Loss;
 pub(crate) use network::Network;
 pub use optimizer::Optimizer;
 pub use settings::Mlp;
-pub(crate) use training::Prepared;
+pub(crate) use training::ScaledRows;

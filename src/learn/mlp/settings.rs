@@ -32,7 +32,7 @@ pub struct Mlp {
 }
 
 /// The settings whose defaults follow the number of training rows.
-pub(super) struct Schedule {
+pub(super) struct TrainingSchedule {
     pub(super) l1: f64,
     pub(super) l2: f64,
     pub(super) learning_rate: f64,
@@ -161,8 +161,8 @@ impl Mlp {
         self.validation_share.unwrap_or(if rows < 80 { 0.0 } else { 0.15 })
     }
 
-    pub(super) fn schedule(&self, rows: usize) -> Schedule {
-        Schedule {
+    pub(super) fn schedule(&self, rows: usize) -> TrainingSchedule {
+        TrainingSchedule {
             l1: self.l1.unwrap_or(0.02 / (rows as f64).sqrt()),
             l2: self.l2.unwrap_or(0.1 / rows as f64),
             learning_rate: self.learning_rate.unwrap_or(0.01),

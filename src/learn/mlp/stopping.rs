@@ -4,7 +4,7 @@
 const LEAST_PROGRESS: f64 = 1e-4;
 
 /// What an epoch's loss calls for.
-pub(super) struct Verdict {
+pub(super) struct EpochOutcome {
     pub(super) best: bool,
     pub(super) halve_rate: bool,
     pub(super) stop: bool,
@@ -22,10 +22,10 @@ impl Stopping {
         Self { patience, early_stop: fresh, plateau: fresh }
     }
 
-    pub(super) fn judge(&mut self, loss: f64) -> Verdict {
+    pub(super) fn judge(&mut self, loss: f64) -> EpochOutcome {
         let stalled = self.early_stop.count(loss, 0.0);
         let level = self.plateau.count(loss, LEAST_PROGRESS);
-        Verdict {
+        EpochOutcome {
             best: stalled == 0,
             halve_rate: level > 0 && level.is_multiple_of(self.patience.div_ceil(2)),
             stop: stalled >= self.patience,

@@ -22,7 +22,7 @@ use crate::{Error, Result, Samples};
 const RUNAWAY_ERROR: f64 = 1e6;
 
 /// Training and validation rows, scaled once for any number of networks.
-pub(crate) struct Prepared {
+pub(crate) struct ScaledRows {
     features: Scaler,
     target: Scale,
     training: Rows,
@@ -30,7 +30,7 @@ pub(crate) struct Prepared {
     has_zero_target: bool,
 }
 
-impl Prepared {
+impl ScaledRows {
     pub(crate) fn new(training: Samples<'_>, validation: Option<Samples<'_>>) -> Self {
         let (features, target) = (Scaler::of(training.x()), Scale::of(training.y()));
         let scale = |samples: Samples<'_>| {
@@ -57,11 +57,11 @@ impl Mlp {
             // With a few large sites, holding one out would cost more than stopping early gains.
             .filter(|split| split.test.len() as f64 <= 2.5 * share * samples.rows() as f64);
         let data = match split {
-            Some(split) => Prepared::new(
+            Some(split) => ScaledRows::new(
                 samples.select(&split.train).samples(),
                 Some(samples.select(&split.test).samples()),
             ),
-            None => Prepared::new(samples, None),
+            None => ScaledRows::new(samples, None),
         };
         self.train_watched(&data, |_, _| ControlFlow::Continue(()))
     }
@@ -70,7 +70,7 @@ impl Mlp {
     /// weights, in the target's unit. It may end the training.
     pub(crate) fn train_watched(
         &self,
-        data: &Prepared,
+        data: &ScaledRows,
         mut watch: impl FnMut(usize, f64) -> ControlFlow<()>,
     ) -> Result<Network> {
         self.validate()?;

@@ -16,7 +16,7 @@ use crate::pile::{Material, PileCase, PileType};
 use crate::soil::SoilClass;
 use crate::{Estimate, Result};
 
-#[cfg(all(test, feature = "cli"))]
+#[cfg(test)]
 mod rebuild;
 
 static MODEL: LazyLock<BuiltIn> = LazyLock::new(|| {

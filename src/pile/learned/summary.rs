@@ -39,7 +39,7 @@ const BEYOND_SUMMARY: NoteKind = NoteKind::info("summary-invalid", "{cause}");
 
 /// A pile as load-test databases summarise it.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Unchecked")]
+#[serde(try_from = "Unvalidated")]
 pub struct PileSummary {
     pub(super) material: Material,
     pub(super) perimeter: f64,
@@ -51,7 +51,7 @@ pub struct PileSummary {
 }
 
 #[derive(Deserialize)]
-struct Unchecked {
+struct Unvalidated {
     material: Material,
     perimeter: f64,
     area: f64,
@@ -61,10 +61,10 @@ struct Unchecked {
     clay_share: f64,
 }
 
-impl TryFrom<Unchecked> for PileSummary {
+impl TryFrom<Unvalidated> for PileSummary {
     type Error = Error;
 
-    fn try_from(read: Unchecked) -> Result<Self> {
+    fn try_from(read: Unvalidated) -> Result<Self> {
         let pile = Self::new(read.material, read.perimeter, read.area, read.length, read.mean_n)?;
         pile.open_ended(read.open_ended).clay_share(read.clay_share)
     }

@@ -1,6 +1,7 @@
 //! Fits the built-in model. The test checks `model.json` against the data, and rewrites it when
 //! `GEOCAPACITY_REBUILD` is set.
 
+use std::collections::HashMap;
 use std::env;
 use std::path::Path;
 
@@ -8,11 +9,11 @@ use ndarray::{Array1, Array2, Axis};
 
 use super::{BuiltIn, MODEL, inputs, is_steel};
 use crate::evaluate::{Metrics, cross_validate};
-use crate::io::model::Source;
-use crate::io::table::Table;
 use crate::learn::power_law::{Factor, PowerLaw};
 use crate::model::{Dataset, calibration};
+use crate::pile::Material;
 use crate::pile::learned::PileSummary;
+use crate::units::Unit;
 use crate::{Result, Samples};
 
 const SOURCE: &str = "Fitted to 207 records of FHWA's Deep Foundation Load Test Database v2, as compiled by \
@@ -29,6 +30,25 @@ fn prior() -> PowerLaw {
         Factor::share(5, 1.0, 0.5),
         Factor::share(6, 1.0, 0.5),
     ]])
+}
+
+/// The table is in US units.
+fn read(path: &Path) -> Result<Dataset<PileSummary>> {
+    let rows = csv::Reader::from_path(path).unwrap().into_deserialize().map(Result::unwrap);
+    let rows: Vec<HashMap<String, String>> = rows.collect();
+    let value = |row: &HashMap<String, String>, name: &str, unit: Unit| {
+        unit.to_api(row[&format!("{name} [{unit}]")].parse().unwrap())
+    };
+    let pile = |row: &HashMap<String, String>| {
+        let material = Material::ALL.into_iter().find(|it| it.name() == row["material"]).unwrap();
+        let (perimeter, area) = (value(row, "perimeter", Unit::IN), value(row, "area", Unit::IN2));
+        let (length, mean_n) = (value(row, "length", Unit::FT), row["mean n"].parse().unwrap());
+        let pile = PileSummary::new(material, perimeter, area, length, mean_n)?;
+        Ok(pile.open_ended(row["open ended"] == "yes"))
+    };
+    let capacities = rows.iter().map(|row| value(row, "capacity", Unit::KIP));
+    Dataset::new(rows.iter().map(pile).collect::<Result<_>>()?, capacities)?
+        .with_sites(rows.iter().map(|row| &row["site"]))
 }
 
 fn fit(tests: &Dataset<PileSummary>) -> Result<(BuiltIn, Metrics)> {
@@ -72,14 +92,13 @@ fn fit(tests: &Dataset<PileSummary>) -> Result<(BuiltIn, Metrics)> {
 #[test]
 #[ignore = "needs fhwa-piles.csv in the folder GEOCAPACITY_DATA"]
 fn the_shipped_model_is_the_one_that_the_measured_data_give() -> Result<()> {
-    let table =
-        Table::read(Path::new(&env::var("GEOCAPACITY_DATA").unwrap()).join("fhwa-piles.csv"))?;
-    let tests = Source::new(&table, None, "capacity").dataset(&mut Vec::new())?;
+    let tests = read(&Path::new(&env::var("GEOCAPACITY_DATA").unwrap()).join("fhwa-piles.csv"))?;
     let (model, left_out) = fit(&tests)?;
     println!("leaving out one site at a time: {left_out:?}");
     if env::var_os("GEOCAPACITY_REBUILD").is_some() {
         let text = serde_json::to_string_pretty(&model).unwrap() + "\n";
-        return crate::io::table::write_atomically("src/pile/learned/built_in/model.json", text);
+        std::fs::write("src/pile/learned/built_in/model.json", text).unwrap();
+        return Ok(());
     }
     for pile in tests.cases() {
         let estimate = |of: &BuiltIn| of.estimate(of.median(pile), &of.scatter.update([]), 0.9);
