@@ -120,6 +120,20 @@ fn a_field_record_keeps_the_weaker_of_two_readings_and_the_earlier_push() {
     assert_eq!((kept, notes.len()), (vec![5e3, 4e3, 7e3, 8e3], 3));
 }
 
+#[test]
+fn the_start_of_a_downhole_push_is_no_weak_bed() {
+    let push = |top: f64| -> Vec<ConeReading> {
+        let reading = |step: u32| {
+            let qc = (500.0 + 4000.0 * f64::from(step)).min(30e3);
+            ConeReading::new(top + f64::from(step) / 50.0).with_qc(qc).with_fs(200.0)
+        };
+        (0..99).map(reading).collect()
+    };
+    let (sounding, _) = FieldRecord::new([push(10.0), push(12.0)]).sounding().unwrap();
+    let ground = Profile::from_sounding(sounding).unwrap();
+    assert!(ground.layers().len() == 2 && layer_at(&ground, 12.0).qc() > Some(28e3));
+}
+
 proptest! {
     #![proptest_config(seeded(24))]
 

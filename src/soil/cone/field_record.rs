@@ -1,7 +1,7 @@
 //! From readings as a rig logged them to a sounding.
 
 use super::reading::ConeReading;
-use super::sounding::{MAX_READINGS, Sounding};
+use super::sounding::{Gap, MAX_READINGS, Sounding};
 use crate::error::{require_at_most, require_within};
 use crate::note::{Detail, Note, NoteKind};
 use crate::{Error, Result};
@@ -59,8 +59,12 @@ impl FieldRecord {
         let (mut dug, mut repeated, mut overlapped) = (Vec::new(), Vec::new(), Vec::new());
         let mut readings: Vec<ConeReading> = Vec::with_capacity(count);
         let mut voids = Vec::new();
+        let (mut push_starts, is_downhole) = (Vec::new(), pushes.len() > 1);
         for push in pushes {
             let reached = readings.last().map_or(f64::NEG_INFINITY, ConeReading::depth);
+            let start = push[0].depth();
+            push_starts
+                .extend((is_downhole && start > reached.max(Gap::NEGLIGIBLE)).then_some(start));
             for reading in push {
                 let depth = reading.depth();
                 match readings.last_mut() {
@@ -94,7 +98,9 @@ impl FieldRecord {
         let notes = left_out.into_iter().filter_map(|(kind, depth, count)| {
             Some(kind.note().with("depth", Detail::Length(*depth?)).with("count", count))
         });
-        Ok((Sounding::new(readings.into_iter().chain(voids))?, notes.collect()))
+        let mut sounding = Sounding::new(readings.into_iter().chain(voids))?;
+        sounding.push_starts = push_starts;
+        Ok((sounding, notes.collect()))
     }
 }
 

@@ -52,6 +52,8 @@ impl Gap {
 pub struct Sounding {
     readings: Arc<[ConeReading]>,
     gaps: Vec<Gap>,
+    /// The depth of the first reading of each downhole push, from the top down.
+    pub(super) push_starts: Vec<f64>,
     nkt: Nkt,
 }
 
@@ -95,7 +97,8 @@ impl Sounding {
         }
         check_friction(&readings)?;
         let gaps = gaps(&readings, &follows_void);
-        let sounding = Self { readings: readings.into(), gaps, nkt: Nkt::default() };
+        let sounding =
+            Self { readings: readings.into(), gaps, push_starts: Vec::new(), nkt: Nkt::default() };
         if sounding.stretches().all(|stretch| stretch.len() < 2) {
             return Err(Error::invalid("qc", "every reading stands alone between voids"));
         }
@@ -182,6 +185,8 @@ fn quantile(values: &mut [f64], share: f64) -> f64 {
 #[derive(Serialize, Deserialize)]
 struct SavedSounding {
     readings: Vec<ConeReading>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    push_starts: Vec<f64>,
     #[serde(default)]
     nkt: Nkt,
 }
@@ -193,6 +198,7 @@ impl From<Sounding> for SavedSounding {
         let voids = between.map(|gap| ConeReading::new((gap.top + gap.bottom) / 2.0));
         Self {
             readings: sounding.readings.iter().copied().chain(voids).collect(),
+            push_starts: sounding.push_starts,
             nkt: sounding.nkt,
         }
     }
@@ -202,6 +208,6 @@ impl TryFrom<SavedSounding> for Sounding {
     type Error = Error;
 
     fn try_from(saved: SavedSounding) -> Result<Self> {
-        Ok(Self::new(saved.readings)?.with_nkt(saved.nkt))
+        Ok(Self { push_starts: saved.push_starts, nkt: saved.nkt, ..Self::new(saved.readings)? })
     }
 }

@@ -120,7 +120,24 @@ pub(super) fn blocks(cone: &Interpretation) -> Vec<Bed> {
     let slices: Vec<Bed> = cone.samples().map(bed).collect();
     let together =
         |a: &Bed, b: &Bed| a.touches(b) && a.cell(BLOCKS_PER_METRE) == b.cell(BLOCKS_PER_METRE);
-    slices.chunk_by(together).map(|block| Bed::joining(block.iter().copied())).collect()
+    let blocks = slices.chunk_by(together).map(|block| Bed::joining(block.iter().copied()));
+    let mut blocks: Vec<Bed> = blocks.collect();
+    for &start in &cone.sounding().push_starts {
+        let first = blocks.partition_point(|block| block.bottom <= start + DEPTH_TOLERANCE);
+        let end = blocks.partition_point(|block| block.top < start + START_OF_A_PUSH);
+        mend_false_start(&mut blocks[first..end.max(first)]);
+    }
+    blocks
+}
+
+/// At the bottom of a borehole the cone reads too low until it is buried, which would pass for a
+/// weak bed. So the opening blocks of a push are no weaker than the last of them.
+fn mend_false_start(opening: &mut [Bed]) {
+    let Some(opening) = opening.chunk_by_mut(Bed::touches).next() else { return };
+    let buried = opening[opening.len() - 1];
+    for block in opening.iter_mut().filter(|block| block.net < buried.net) {
+        (block.net, block.ic) = (buried.net, buried.ic);
+    }
 }
 
 /// Ic, raised where the other readings show that the soil is a clay.
