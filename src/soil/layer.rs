@@ -16,6 +16,9 @@ const WEAK_SILT_COUNT: f64 = 10.5;
 /// The same by cone resistance, kPa.
 const WEAK_SILT_QC: f64 = 3000.0;
 
+/// Depths closer than this are one depth, m. It absorbs the rounding of converted units.
+pub(crate) const DEPTH_TOLERANCE: f64 = 1e-6;
+
 /// No site investigation reaches this depth, m.
 const DEEPEST: f64 = 2000.0;
 

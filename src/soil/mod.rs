@@ -34,8 +34,8 @@ mod vocabulary;
 mod water;
 
 pub use kind::{Drainage, Soil, SoilClass};
+pub(crate) use layer::DEPTH_TOLERANCE;
 pub use layer::Layer;
-pub(crate) use profile::DEPTH_TOLERANCE;
 pub use profile::{MAX_LAYERS, Profile};
 pub use value::{Origin, Property, Rule, Value};
 pub use water::Water;

@@ -1,6 +1,7 @@
 //! What an engineer should know of a profile.
 
-use super::profile::{DEPTH_TOLERANCE, Profile};
+use super::layer::DEPTH_TOLERANCE;
+use super::profile::Profile;
 use super::{Layer, Origin, Property, Rule};
 use crate::note::{Detail, Note, NoteKind};
 

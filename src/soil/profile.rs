@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cone::{Interpretation, Nkt, Sounding, StrengthBound};
 use super::fill::Overburden;
+use super::layer::DEPTH_TOLERANCE;
 use super::water::WATER_UNIT_WEIGHT;
 use super::{Drainage, Layer, Property, Water};
 use crate::error::{require_at_most, require_within};
@@ -14,9 +15,6 @@ use crate::{Error, Result};
 
 /// The most layers in one profile: a cone test read every centimetre to 100 m.
 pub const MAX_LAYERS: usize = 10_000;
-
-/// Depths closer than this are one depth, m. It absorbs the rounding of converted units.
-pub(crate) const DEPTH_TOLERANCE: f64 = 1e-6;
 
 /// From the floor of a deep sea to the highest works, m.
 const GROUND_LEVELS: RangeInclusive<f64> = -4000.0..=6000.0;

@@ -90,7 +90,5 @@ fn a_leg_gets_its_bounds_from_the_range_of_nkt() {
     };
     let (usual, narrow) = (summary(&[]), summary(&["--nkt", "14", "--nkt-range", "13,15"]));
     assert_eq!(usual["verdict"], "punch-through");
-    assert!(
-        number(&narrow, "greatest penetration [m]") < number(&usual, "greatest penetration [m]")
-    );
+    assert!(number(&narrow, "penetration [m]") < number(&usual, "penetration [m]"));
 }

@@ -18,7 +18,7 @@ const MAX_HEADER_LINES: usize = 10_000;
 
 /// What a column can hold, of the things that are read.
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Quantity {
+enum GefQuantity {
     Penetration,
     CorrectedDepth,
     Qc,
@@ -27,10 +27,10 @@ enum Quantity {
     U2,
 }
 
-/// One value for each [`Quantity`].
+/// One value for each [`GefQuantity`].
 type Scan = [Option<f64>; 6];
 
-impl Quantity {
+impl GefQuantity {
     /// The quantity of this number, with its name and the unit that the format prescribes.
     fn numbered(number: usize) -> Option<(Self, &'static str, Unit)> {
         Some(match number {
@@ -46,12 +46,12 @@ impl Quantity {
 }
 
 #[derive(Debug, Clone, Copy, Default)]
-struct Column {
-    holds: Option<(Quantity, &'static str, Unit)>,
+struct GefColumn {
+    holds: Option<(GefQuantity, &'static str, Unit)>,
     void: Option<f64>,
 }
 
-impl Column {
+impl GefColumn {
     /// A long void such as 9999.99 may be rounded in the records.
     fn is_void(&self, value: f64) -> bool {
         let rounding = |void: f64| if void.abs() < 900.0 { 0.0 } else { 1e-4 * void.abs() };
@@ -60,8 +60,8 @@ impl Column {
 }
 
 #[derive(Debug, Default)]
-struct Header {
-    columns: Vec<Column>,
+struct GefHeader {
+    columns: Vec<GefColumn>,
     column_separator: Option<char>,
     record_separator: Option<char>,
     has_text_column: bool,
@@ -72,15 +72,15 @@ struct Header {
 }
 
 pub(super) fn read(file: &str, text: &str) -> Result<LocatedSounding> {
-    let (header, data) = Header::read(file, text)?;
+    let (header, data) = GefHeader::read(file, text)?;
     let scans = header.scans(file, data)?;
     let setup = header.setup.without_placeholders();
     let depths = depths(&scans, setup.pre_excavation.unwrap_or(0.0));
     let readings = scans.iter().zip(depths).filter_map(|(scan, depth)| {
         let value = |quantity| scan[quantity as usize];
         let reading = ConeReading::new(depth?).with_area_ratio(setup.area_ratio);
-        let reading = reading.with_qc(value(Quantity::Qc)).with_qt(value(Quantity::Qt));
-        Some(reading.with_fs(value(Quantity::Fs)).with_u2(value(Quantity::U2)))
+        let reading = reading.with_qc(value(GefQuantity::Qc)).with_qt(value(GefQuantity::Qt));
+        Some(reading.with_fs(value(GefQuantity::Fs)).with_u2(value(GefQuantity::U2)))
     });
     let record = FieldRecord::new([readings.collect()]);
     let mut sounding = LocatedSounding::from_rig(file, named_after(file), record, setup)?;
@@ -95,7 +95,8 @@ pub(super) fn read(file: &str, text: &str) -> Result<LocatedSounding> {
 fn depths(scans: &[Scan], pre_excavation: f64) -> impl Iterator<Item = Option<f64>> {
     // Older files count both downward from zero.
     let lengths = |scan: &Scan| {
-        [Quantity::Penetration, Quantity::CorrectedDepth].map(|it| scan[it as usize].map(f64::abs))
+        [GefQuantity::Penetration, GefQuantity::CorrectedDepth]
+            .map(|it| scan[it as usize].map(f64::abs))
     };
     // Some programs fill the corrected depth with zeros, or with levels.
     let deepest = scans.iter().rev().map(lengths).find_map(|[rods, depth]| rods.zip(depth));
@@ -110,7 +111,7 @@ fn depths(scans: &[Scan], pre_excavation: f64) -> impl Iterator<Item = Option<f6
     })
 }
 
-impl Header {
+impl GefHeader {
     /// The header, and the text after it.
     fn read<'a>(file: &str, text: &'a str) -> Result<(Self, &'a str)> {
         let (mut header, mut rest) = (Self::default(), text);
@@ -133,9 +134,9 @@ impl Header {
         }
         let has =
             |wanted| header.columns.iter().any(|it| it.holds.is_some_and(|it| it.0 == wanted));
-        let lacking = if !has(Quantity::Qc) && !has(Quantity::Qt) {
+        let lacking = if !has(GefQuantity::Qc) && !has(GefQuantity::Qt) {
             "the cone resistance qc (quantity 2)"
-        } else if !has(Quantity::Penetration) && !has(Quantity::CorrectedDepth) {
+        } else if !has(GefQuantity::Penetration) && !has(GefQuantity::CorrectedDepth) {
             "the penetration length (quantity 1)"
         } else {
             return Ok((header, rest));
@@ -152,8 +153,8 @@ impl Header {
             "#COLUMNVOID" => self.column(whole(0))?.void = value(1),
             "#COLUMNINFO" => {
                 // The label before the quantity's number may itself hold commas.
-                let holds = (3..fields.len()).find_map(whole).and_then(Quantity::numbered);
-                let is_new = |it: &(Quantity, _, _)| {
+                let holds = (3..fields.len()).find_map(whole).and_then(GefQuantity::numbered);
+                let is_new = |it: &(GefQuantity, _, _)| {
                     self.columns.iter().all(|known| known.holds.map(|it| it.0) != Some(it.0))
                 };
                 let with_unit = |(quantity, name, standard)| {
@@ -186,10 +187,10 @@ impl Header {
         Ok(())
     }
 
-    fn column(&mut self, number: Option<usize>) -> Result<&mut Column, String> {
+    fn column(&mut self, number: Option<usize>) -> Result<&mut GefColumn, String> {
         let number = number.filter(|number| (1..=MAX_COLUMNS).contains(number));
         let number = number.ok_or(format!("a column's number must be 1 to {MAX_COLUMNS}"))?;
-        self.columns.resize(self.columns.len().max(number), Column::default());
+        self.columns.resize(self.columns.len().max(number), GefColumn::default());
         Ok(&mut self.columns[number - 1])
     }
 

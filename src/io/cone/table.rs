@@ -48,7 +48,7 @@ pub(in crate::io) fn is_sounding_table(table: &Table) -> bool {
 
 /// The table's soundings, and the notes on the table as a whole.
 pub(in crate::io) fn from_table(table: &Table) -> Result<(Vec<LocatedSounding>, Vec<Note>)> {
-    let columns = Columns::of(table)?;
+    let columns = SoundingColumns::of(table)?;
     let names = table.text(name_in(table, PROFILE))?;
     let groups = match names.is_present() {
         true => rows_by_name(table, names)?,
@@ -119,7 +119,7 @@ impl<'a> Gauge<'a> {
     }
 }
 
-struct Columns<'a> {
+struct SoundingColumns<'a> {
     table: &'a Table,
     depth: Quantity<'a>,
     qc: Gauge<'a>,
@@ -130,7 +130,7 @@ struct Columns<'a> {
     unit_weight: Gauge<'a>,
 }
 
-impl<'a> Columns<'a> {
+impl<'a> SoundingColumns<'a> {
     fn of(table: &'a Table) -> Result<Self> {
         let pressure = |names| Gauge::of(table, name_in(table, names), Dimension::Pressure);
         let (qc, qt) = (pressure(QC)?, pressure(QT)?);

@@ -161,7 +161,7 @@ impl ConeLog {
     }
 
     /// Each slice between two depths, with its thickness there.
-    pub fn between(&self, top: f64, bottom: f64) -> impl DoubleEndedIterator<Item = (&Slice, f64)> {
+    pub fn between(&self, top: f64, bottom: f64) -> impl Iterator<Item = (&Slice, f64)> {
         let top = top.max(self.surface);
         let part = move |slice: &Slice| slice.bottom.min(bottom) - slice.top.max(top);
         let slices = self.slices[self.positions(top, bottom)].iter();

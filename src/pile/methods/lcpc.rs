@@ -1,6 +1,6 @@
 //! The LCPC method of Bustamante and Gianeselli (1982), for driven piles.
 
-use super::cone_koppejan as koppejan;
+use super::cone_koppejan::Koppejan;
 use super::cone_log::{ConeLog, RunningSums, Slice};
 use crate::note::{Detail, Note, NoteKind};
 use crate::pile::case::PileCase;
@@ -105,6 +105,7 @@ impl Surface {
 
 pub(super) struct Lcpc {
     log: ConeLog,
+    koppejan: Koppejan,
     width: f64,
     surface: Surface,
     friction: RunningSums<1>,
@@ -119,11 +120,9 @@ impl Lcpc {
         };
         let log = ConeLog::new(case)?;
         let friction = RunningSums::new(&log, |slice| [surface.friction(slice)]);
-        Ok(Self { log, width: case.pile().width(), surface, friction })
-    }
-
-    fn koppejan(&self, toe: f64) -> f64 {
-        koppejan::average(&self.log, toe, self.width, |slice| slice.qc)
+        let width = case.pile().width();
+        let koppejan = Koppejan::new(&log, width, |slice| slice.qc);
+        Ok(Self { log, koppejan, width, surface, friction })
     }
 
     /// qca, and the category of the soil under the toe.
@@ -187,7 +186,8 @@ impl UnitResistance for Lcpc {
     fn toe(&self, at: &SoilPoint, trace: &mut Trace) -> Result<f64, Note> {
         let (qca, category) = self.toe_terms(at.depth)?;
         if trace.keeps_steps() {
-            trace.quantity("Koppejan's average", Detail::ConeResistance, self.koppejan(at.depth));
+            let average = self.koppejan.average(&self.log, at.depth);
+            trace.quantity("Koppejan's average", Detail::ConeResistance, average);
         }
         Ok(trace.quantity("qca", Detail::ConeResistance, qca)
             * trace.factor(category.kc_name, category.toe_factor))
@@ -197,15 +197,6 @@ impl UnitResistance for Lcpc {
     fn design_toe(&self, at: &SoilPoint) -> Option<f64> {
         self.log.is_sounding().then_some(())?;
         let (qca, category) = self.toe_terms(at.depth).ok()?;
-        Some(
-            category.toe_factor
-                * koppejan::for_design(
-                    &self.log,
-                    at.depth,
-                    self.width,
-                    qca,
-                    self.koppejan(at.depth),
-                ),
-        )
+        Some(category.toe_factor * self.koppejan.for_design(&self.log, at.depth, qca))
     }
 }

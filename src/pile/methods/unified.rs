@@ -3,7 +3,7 @@
 //! D is the outer diameter or the side of a square, Di the inner diameter, and h the height above
 //! the toe.
 
-use super::cone_koppejan as koppejan;
+use super::cone_koppejan::Koppejan;
 use super::cone_log::{ConeLog, RunningSums, Slice};
 use crate::note::{Detail, Note, NoteKind};
 use crate::pile::case::PileCase;
@@ -61,11 +61,12 @@ const BAND_GROWTH: f64 = 1.08;
 
 pub(super) struct Unified {
     log: ConeLog,
+    koppejan: Koppejan,
     section: Section,
     sensitive_factor: f64,
     /// Of the three [`Section::frictions`].
     sums: RunningSums<3>,
-    bands: Vec<Band>,
+    bands: Vec<ShaftBand>,
     embedded_top: f64,
     shaft_top: f64,
 }
@@ -89,7 +90,7 @@ struct Section {
 ///
 /// Bands move with the toe and widen away from it, so a shaft of any length is a few dozen
 /// look-ups, within 0.1% of the full integral.
-struct Band {
+struct ShaftBand {
     /// h at its top.
     height: f64,
     sand_factor: f64,
@@ -131,7 +132,7 @@ impl Section {
         [stationary * TAN_DELTA, dilation * TAN_DELTA, 0.0]
     }
 
-    fn bands(&self, longest: f64) -> Vec<Band> {
+    fn bands(&self, longest: f64) -> Vec<ShaftBand> {
         // The integral of max(1, h/width)^power from the toe up.
         let integral = |height: f64, width: f64, power: f64| match height / width {
             ..=1.0 => height,
@@ -146,7 +147,7 @@ impl Section {
             let top = integrals((foot.0 * BAND_GROWTH).max(self.equivalent_width));
             let mean = |upper: f64, lower: f64| (upper - lower) / (top.0 - foot.0);
             let (sand_factor, clay_factor) = (mean(top.1, foot.1), mean(top.2, foot.2));
-            bands.push(Band { height: top.0, sand_factor, clay_factor });
+            bands.push(ShaftBand { height: top.0, sand_factor, clay_factor });
             foot = top;
         }
         bands
@@ -176,6 +177,7 @@ impl Unified {
         let sensitive_factor = settings.sensitive_factor;
         Ok(Self {
             sums: RunningSums::new(&log, |slice| section.frictions(slice, sensitive_factor)),
+            koppejan: Koppejan::new(&log, section.width, drained_resistance),
             bands: section.bands(case.profile().depth()),
             embedded_top: case.embedded_top(),
             shaft_top: case.shaft_top(),
@@ -209,10 +211,6 @@ impl Unified {
         let is_short_and_open = wall.is_some() && toe - self.embedded_top <= 5.0 * width;
         let limit = if is_short_and_open { area_ratio } else { f64::INFINITY };
         Ok((qp, trace.limited(0.12 + 0.38 * area_ratio, limit, "L/D of 5 or less: Are qp")))
-    }
-
-    fn koppejan(&self, toe: f64) -> f64 {
-        koppejan::average(&self.log, toe, self.section.width, drained_resistance)
     }
 }
 
@@ -273,7 +271,8 @@ impl UnitResistance for Unified {
     fn toe(&self, at: &SoilPoint, trace: &mut Trace) -> Result<f64, Note> {
         let (qp, share) = self.toe_terms(at.depth, trace)?;
         if trace.keeps_steps() {
-            trace.quantity("Koppejan's average", Detail::ConeResistance, self.koppejan(at.depth));
+            let average = self.koppejan.average(&self.log, at.depth);
+            trace.quantity("Koppejan's average", Detail::ConeResistance, average);
         }
         Ok(trace.factor("toe resistance / qp", share) * qp)
     }
@@ -281,16 +280,7 @@ impl UnitResistance for Unified {
     fn design_toe(&self, at: &SoilPoint) -> Option<f64> {
         self.log.is_sounding().then_some(())?;
         let (qp, share) = self.toe_terms(at.depth, &mut Trace::silent()).ok()?;
-        Some(
-            share
-                * koppejan::for_design(
-                    &self.log,
-                    at.depth,
-                    self.section.width,
-                    qp,
-                    self.koppejan(at.depth),
-                ),
-        )
+        Some(share * self.koppejan.for_design(&self.log, at.depth, qp))
     }
 
     fn plugging(&self) -> Plugging {

@@ -4,7 +4,7 @@ use super::behaviour::SoilBehaviour;
 use super::interpretation::Interpretation;
 use super::nkt::StrengthBound;
 use super::sounding::Gap;
-use super::strata::{self, Bed, Kind};
+use super::strata::{self, ConeBed, Draining};
 use crate::note::{Detail, Note, NoteKind};
 use crate::soil::{DEPTH_TOLERANCE, Layer, Property, Rule, Soil, correlations};
 
@@ -65,7 +65,7 @@ impl Interpretation {
     /// Thin slices of the strata, carried across short gaps.
     pub(in crate::soil) fn seabed_layers(&self, bound: StrengthBound) -> Vec<Layer> {
         let blocks = strata::blocks(self);
-        let layer = |bed: Bed| {
+        let layer = |bed: ConeBed| {
             let su = bed.net.max(LEAST_NET) / self.sounding().nkt().at(bound);
             let with_su = |soil| {
                 self.layer(&bed, soil, bound).with_derived(
@@ -81,11 +81,11 @@ impl Interpretation {
                 soil => with_su(soil),
             }
         };
-        let (mut layers, mut above) = (Vec::<Layer>::new(), None::<Bed>);
+        let (mut layers, mut above) = (Vec::<Layer>::new(), None::<ConeBed>);
         for stratum in strata::strata(&blocks) {
             let (top, bottom) = (above.map_or(0.0, |above| above.bottom), stratum.top);
-            let like = |bed: Bed| {
-                let layer = layer(Bed { top, bottom, ..bed });
+            let like = |bed: ConeBed| {
+                let layer = layer(ConeBed { top, bottom, ..bed });
                 let qc = layer.qc().unwrap_or_default();
                 layer.with_assumed(Property::Qc, qc)
             };
@@ -124,15 +124,15 @@ impl Interpretation {
         notes
     }
 
-    fn layer(&self, bed: &Bed, soil: Soil, bound: StrengthBound) -> Layer {
+    fn layer(&self, bed: &ConeBed, soil: Soil, bound: StrengthBound) -> Layer {
         let stress = (self.total_stress(bed.top) + self.total_stress(bed.bottom)) / 2.0;
         let qt = (bed.net + stress).round().clamp(10.0, 150e3);
         let layer = self.weighed(Layer::new(bed.top, bed.bottom, soil)).with(Property::Qc, qt);
         let nkt = self.sounding().nkt().at(bound);
         match bed.kind() {
-            Kind::Drained => layer,
-            Kind::Uncertain => layer.with(Property::Nkt, nkt).with_uncertain_drainage(),
-            Kind::Undrained => layer.with(Property::Nkt, nkt),
+            Draining::Drained => layer,
+            Draining::Uncertain => layer.with(Property::Nkt, nkt).with_uncertain_drainage(),
+            Draining::Undrained => layer.with(Property::Nkt, nkt),
         }
     }
 
@@ -156,30 +156,30 @@ impl Interpretation {
     }
 }
 
-fn soil(bed: &Bed) -> Soil {
+fn soil(bed: &ConeBed) -> Soil {
     match bed.kind() {
-        Kind::Drained => Soil::Sand,
-        Kind::Uncertain => Soil::Silt,
-        Kind::Undrained if SoilBehaviour::of(bed.ic) == SoilBehaviour::Organic => Soil::Peat,
-        Kind::Undrained => Soil::Clay,
+        Draining::Drained => Soil::Sand,
+        Draining::Uncertain => Soil::Silt,
+        Draining::Undrained if SoilBehaviour::of(bed.ic) == SoilBehaviour::Organic => Soil::Peat,
+        Draining::Undrained => Soil::Clay,
     }
 }
 
 /// A stratum in slices that have its soil and their own resistance.
-fn slices(stratum: &Bed, blocks: &[Bed]) -> impl Iterator<Item = Bed> {
+fn slices(stratum: &ConeBed, blocks: &[ConeBed]) -> impl Iterator<Item = ConeBed> {
     let reaching = |depth: f64| blocks.partition_point(|block| block.top < depth - DEPTH_TOLERANCE);
     let own = &blocks[reaching(stratum.top)..reaching(stratum.bottom)];
-    let as_stratum = |block: &Bed| {
+    let as_stratum = |block: &ConeBed| {
         // The resistance of a stringer of sand says nothing of the clay's strength.
-        let is_sand = stratum.kind() == Kind::Drained;
+        let is_sand = stratum.kind() == Draining::Drained;
         let sandiness = if is_sand {
             0.0
         } else {
             strata::rise(stratum.ic.min(strata::UNCERTAIN_IC.1) - block.ic, (0.0, STRINGER_IC))
         };
         let net = block.net - sandiness * (block.net - stratum.net).max(0.0);
-        Bed { net, ic: stratum.ic, ..*block }
+        ConeBed { net, ic: stratum.ic, ..*block }
     };
     own.chunk_by(|a, b| a.cell(SLICES_PER_METRE) == b.cell(SLICES_PER_METRE))
-        .map(move |slice| Bed::joining(slice.iter().map(as_stratum)))
+        .map(move |slice| ConeBed::joining(slice.iter().map(as_stratum)))
 }

@@ -33,6 +33,9 @@ const CLAYEY_FR: (f64, f64) = (0.7, 1.4);
 /// Over this range of Bq, excess pore pressure over net resistance, a silt becomes undrained.
 const UNDRAINED_BQ: (f64, f64) = (0.1, 0.3);
 
+/// No clay gives more net resistance than this, whatever Ic a reading has borrowed, kPa.
+const HARDEST_CLAY_NET: f64 = 30_000.0;
+
 /// The misfit of Ic counts this many times that of the resistance.
 const IC_WEIGHT: f64 = 2.0;
 
@@ -50,13 +53,13 @@ const HIGHEST_SPIKE: f64 = 1.5;
 
 /// How a stratum drains under a foundation.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum Draining {
     Drained,
     Uncertain,
     Undrained,
 }
 
-impl Kind {
+impl Draining {
     pub fn of(ic: f64) -> Self {
         match ic {
             _ if ic < UNCERTAIN_IC.0 => Self::Drained,
@@ -68,7 +71,7 @@ impl Kind {
 
 /// The mean values of some ground, in m and kPa.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Bed {
+pub(super) struct ConeBed {
     pub top: f64,
     pub bottom: f64,
     /// qt − σv.
@@ -77,13 +80,13 @@ pub(super) struct Bed {
     pub ic: f64,
 }
 
-impl Bed {
+impl ConeBed {
     pub fn thickness(&self) -> f64 {
         self.bottom - self.top
     }
 
-    pub fn kind(&self) -> Kind {
-        Kind::of(self.ic)
+    pub fn kind(&self) -> Draining {
+        Draining::of(self.ic)
     }
 
     /// The mean of `beds` by thickness, which follow one another. `beds` must not be empty.
@@ -112,16 +115,17 @@ impl Bed {
 }
 
 /// The tested ground in blocks of 5 cm.
-pub(super) fn blocks(cone: &Interpretation) -> Vec<Bed> {
+pub(super) fn blocks(cone: &Interpretation) -> Vec<ConeBed> {
     let bed = |sample: ConeSample| {
         let net = (sample.qt - sample.total_stress).max(0.0);
-        Bed { top: sample.top, bottom: sample.bottom, net, ic: drainage_index(&sample, net) }
+        ConeBed { top: sample.top, bottom: sample.bottom, net, ic: drainage_index(&sample, net) }
     };
-    let slices: Vec<Bed> = cone.samples().map(bed).collect();
-    let together =
-        |a: &Bed, b: &Bed| a.touches(b) && a.cell(BLOCKS_PER_METRE) == b.cell(BLOCKS_PER_METRE);
-    let blocks = slices.chunk_by(together).map(|block| Bed::joining(block.iter().copied()));
-    let mut blocks: Vec<Bed> = blocks.collect();
+    let slices: Vec<ConeBed> = cone.samples().map(bed).collect();
+    let together = |a: &ConeBed, b: &ConeBed| {
+        a.touches(b) && a.cell(BLOCKS_PER_METRE) == b.cell(BLOCKS_PER_METRE)
+    };
+    let blocks = slices.chunk_by(together).map(|block| ConeBed::joining(block.iter().copied()));
+    let mut blocks: Vec<ConeBed> = blocks.collect();
     for &start in &cone.sounding().push_starts {
         let first = blocks.partition_point(|block| block.bottom <= start + DEPTH_TOLERANCE);
         let end = blocks.partition_point(|block| block.top < start + START_OF_A_PUSH);
@@ -132,8 +136,8 @@ pub(super) fn blocks(cone: &Interpretation) -> Vec<Bed> {
 
 /// At the bottom of a borehole the cone reads too low until it is buried, which would pass for a
 /// weak bed. So the opening blocks of a push are no weaker than the last of them.
-fn mend_false_start(opening: &mut [Bed]) {
-    let Some(opening) = opening.chunk_by_mut(Bed::touches).next() else { return };
+fn mend_false_start(opening: &mut [ConeBed]) {
+    let Some(opening) = opening.chunk_by_mut(ConeBed::touches).next() else { return };
     let buried = opening[opening.len() - 1];
     for block in opening.iter_mut().filter(|block| block.net < buried.net) {
         (block.net, block.ic) = (buried.net, buried.ic);
@@ -147,6 +151,9 @@ fn mend_false_start(opening: &mut [Bed]) {
 /// pore pressure that the cone cannot shed.
 fn drainage_index(sample: &ConeSample, net: f64) -> f64 {
     let (mut ic, clay) = (sample.ic, TELLING_IC.1);
+    if net > HARDEST_CLAY_NET {
+        return ic.min(TELLING_IC.0);
+    }
     if ic >= clay || net <= 0.0 {
         return ic;
     }
@@ -165,13 +172,13 @@ pub(super) fn rise(value: f64, (start, end): (f64, f64)) -> f64 {
 }
 
 /// The strata of those blocks, from the top down.
-pub(super) fn strata(blocks: &[Bed]) -> Vec<Bed> {
-    let of_a_stretch = |blocks: &[Bed]| {
-        let steps: Vec<Bed> =
+pub(super) fn strata(blocks: &[ConeBed]) -> Vec<ConeBed> {
+    let of_a_stretch = |blocks: &[ConeBed]| {
+        let steps: Vec<ConeBed> =
             best_steps(blocks).map(|step| without_spikes(&blocks[step])).collect();
         join_alike(absorb_thin(&steps))
     };
-    blocks.chunk_by(Bed::touches).flat_map(of_a_stretch).collect()
+    blocks.chunk_by(ConeBed::touches).flat_map(of_a_stretch).collect()
 }
 
 /// Sums from the top of a stretch, from which the misfit of any step follows.
@@ -184,7 +191,7 @@ struct Moments {
 }
 
 impl Moments {
-    fn adding(self, block: &Bed) -> Self {
+    fn adding(self, block: &ConeBed) -> Self {
         let (length, resistance) = (block.thickness(), block.log_net());
         let ic = block.ic.clamp(TELLING_IC.0, TELLING_IC.1);
         Self {
@@ -205,7 +212,7 @@ impl Moments {
 }
 
 /// The steps with the least misfit and price together, as ranges of `blocks`.
-fn best_steps(blocks: &[Bed]) -> impl Iterator<Item = Range<usize>> {
+fn best_steps(blocks: &[ConeBed]) -> impl Iterator<Item = Range<usize>> {
     /// A place where the last step could start.
     struct Start {
         block: usize,
@@ -237,15 +244,16 @@ fn best_steps(blocks: &[Bed]) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// The mean of `blocks`, without what shells, stones and stringers add to it.
-fn without_spikes(blocks: &[Bed]) -> Bed {
-    let logs = Bed::joining(blocks.iter().map(|block| Bed { net: block.log_net(), ..*block }));
+fn without_spikes(blocks: &[ConeBed]) -> ConeBed {
+    let logs =
+        ConeBed::joining(blocks.iter().map(|block| ConeBed { net: block.log_net(), ..*block }));
     let highest = HIGHEST_SPIKE * logs.net.exp();
-    Bed::joining(blocks.iter().map(|block| Bed { net: block.net.min(highest), ..*block }))
+    ConeBed::joining(blocks.iter().map(|block| ConeBed { net: block.net.min(highest), ..*block }))
 }
 
 /// Gives each thin step that is no weak bed to the weaker of the strata beside it, whose values
 /// stay as they are.
-fn absorb_thin(steps: &[Bed]) -> Vec<Bed> {
+fn absorb_thin(steps: &[ConeBed]) -> Vec<ConeBed> {
     let (top, bottom) = (steps[0].top, steps[steps.len() - 1].bottom);
     let stays = |&index: &usize| {
         let (step, below) = (&steps[index], steps.get(index + 1));
@@ -254,9 +262,10 @@ fn absorb_thin(steps: &[Bed]) -> Vec<Bed> {
         let is_false_start = step.bottom - top < START_OF_A_PUSH + DEPTH_TOLERANCE;
         step.thickness() > THIN - DEPTH_TOLERANCE || (is_weak && !is_false_start)
     };
-    let mut strata: Vec<Bed> = (0..steps.len()).filter(stays).map(|index| steps[index]).collect();
+    let mut strata: Vec<ConeBed> =
+        (0..steps.len()).filter(stays).map(|index| steps[index]).collect();
     if strata.is_empty() {
-        return vec![Bed::joining(steps.iter().copied())];
+        return vec![ConeBed::joining(steps.iter().copied())];
     }
     for below in 1..strata.len() {
         if strata[below].net < strata[below - 1].net {
@@ -270,12 +279,12 @@ fn absorb_thin(steps: &[Bed]) -> Vec<Bed> {
     strata
 }
 
-fn join_alike(mut strata: Vec<Bed>) -> Vec<Bed> {
+fn join_alike(mut strata: Vec<ConeBed>) -> Vec<ConeBed> {
     strata.dedup_by(|below, above| {
         let is_alike =
             above.kind() == below.kind() && (above.log_net() - below.log_net()).abs() < ALIKE.ln();
         if is_alike {
-            *above = Bed::joining([*above, *below]);
+            *above = ConeBed::joining([*above, *below]);
         }
         is_alike
     });
