@@ -55,7 +55,7 @@ pub struct ResistanceFactors {
 pub struct OneTest {
     /// The tests that share their site with another.
     pub tests: usize,
-    /// Their log RMSE without a test.
+    /// Their log RMSE without a test, once any overall bias is removed.
     pub before: f64,
     /// Their log RMSE with one.
     pub after: f64,
@@ -155,7 +155,7 @@ fn one_test(
         let all_pairs =
             count * (errors.dot(&errors) + shifts.dot(&shifts)) - 2.0 * errors.sum() * shifts.sum();
         after += (all_pairs - (&errors - &shifts).pow2().sum()).max(0.0) / (count - 1.0);
-        before += errors.dot(&errors);
+        before += (&errors - mean).pow2().sum();
         tests += errors.len();
     }
     let root_mean = |squares: f64| (squares / tests as f64).sqrt();

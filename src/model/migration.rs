@@ -57,7 +57,7 @@ impl Format1 {
             }
             Encoding::Pile(features) => SavedView::new("pile-features", features),
             Encoding::Spudcan { view } if first == "code peak" => {
-                let code = ["load-spread-3", "load-spread-5", "punching-shear", "layered"];
+                let code = ["load-spread3", "load-spread5", "punching-shear", "layered"];
                 let view = json!({"features": view, "code": code, "frustum": ["hu", "lee"], "revision": 1});
                 SavedView::new("spudcan-physics", &view)
             }

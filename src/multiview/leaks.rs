@@ -26,6 +26,10 @@ const COPY: NoteKind = NoteKind::warning(
     "copy-of-target",
     "column \"{column}\" is no feature, as it repeats the target",
 );
+const REMARKS: NoteKind = NoteKind::caution(
+    "column-of-remarks",
+    "column \"{column}\" is no feature, as it holds remarks",
+);
 const COUNTER: NoteKind =
     NoteKind::warning("row-counter", "column \"{column}\" is no feature, as it counts the rows");
 const NUMBERS_FILLED: NoteKind = NoteKind::caution(
@@ -106,6 +110,11 @@ fn leak(
         failed.filter_map(|(entry, it)| Some((number(entry)?, it.value()))).collect();
     let is_other_quantity =
         column.unit.zip(target.unit).is_some_and(|(a, b)| a.dimension() != b.dimension());
+    // They are written after the test, and so may tell its result.
+    if ["remark", "remarks", "comment", "comments", "note", "notes"].contains(&column.name.as_str())
+    {
+        return Some(REMARKS);
+    }
     if column.unit.is_none() && counts_rows(&numbers) {
         return Some(COUNTER);
     }

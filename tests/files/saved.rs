@@ -6,8 +6,10 @@ use approx::assert_relative_eq;
 use crate::common::{Scratch, csv_rows, run};
 
 /// Each folder, with its models that correct methods which have changed since.
-const FOLDERS: [(&str, &[&str]); 1] =
-    [("tests/fixtures/saved/v1", &["/pile.json", "/spudcan.json"])];
+const FOLDERS: [(&str, &[&str]); 2] = [
+    ("tests/fixtures/saved/v1", &["/pile.json", "/spudcan.json"]),
+    ("tests/fixtures/saved/v2", &[]),
+];
 
 /// The expected values are what the version that saved each model predicted with it.
 #[test]

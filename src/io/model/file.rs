@@ -36,7 +36,10 @@ impl AnyModel {
             file if file.suits::<PileSummary>() => file.into_model().map(Self::Summaries),
             file if file.suits::<PileCase>() => file.into_model().map(Self::Piles),
             file if file.suits::<SpudcanCase>() => file.into_model().map(Self::Spudcans),
-            file => file.into_model().map(Self::Table),
+            file if file.suits::<TableRow>() => file.into_model().map(Self::Table),
+            _ => {
+                Err(Error::invalid("model", "has a view that is damaged, or is another program's"))
+            }
         })
     }
 }
