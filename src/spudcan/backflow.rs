@@ -8,16 +8,13 @@ use super::search::first_depth_where;
 const STABILITY_POWER: f64 = 0.55;
 /// That fit is greatest at this S; stronger clay does not stand less deep.
 const STRONGEST: f64 = 5.77;
-/// A buried seam of sand thinner than this many diameters does not fill the hole.
-const THIN_SEAM: f64 = 0.025;
 /// The hole is tried at this spacing, in diameters.
 const SPACING: f64 = 0.025;
 
 /// The depth to which the hole above the spudcan stays open, m: the first at which
 /// `Hcav/D = S^0.55 - S/4`, with `S = su/(gamma D)` from the means above it, or the top of the sand.
 pub(super) fn cavity_depth(ground: &Ground, diameter: f64) -> f64 {
-    let mut sands = ground.bodies.iter().filter(|body| body.is_sand);
-    let sand = sands.find(|it| it.top == 0.0 || it.bottom - it.top >= THIN_SEAM * diameter);
+    let sand = ground.bodies.iter().find(|body| body.is_sand && !body.is_seam(diameter));
     let deepest = sand.map_or(ground.depth(), |sand| sand.top);
     let falls_in = |depth: f64| {
         let stability = ground.su.mean(0.0, depth) / (ground.weight(0.0, depth) * diameter);

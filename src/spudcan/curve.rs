@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::method::Mechanism;
+use super::search::{interpolated, on_line};
 use crate::note::Detail;
 
 /// A change in resistance, by its size and by how far the leg goes meanwhile.
@@ -159,13 +160,8 @@ impl Curve {
 
     /// The leg load at `depth`, kN, on the straight line between two points; `None` off the curve.
     pub fn load_at(&self, depth: f64) -> Option<f64> {
-        let below = self.points.partition_point(|point| point.depth <= depth);
-        let upper = self.points.get(below.checked_sub(1)?)?;
-        let Some(lower) = self.points.get(below) else {
-            return (depth == upper.depth).then_some(upper.load);
-        };
-        let share = (depth - upper.depth) / (lower.depth - upper.depth);
-        Some(upper.load + share * (lower.load - upper.load))
+        interpolated(&self.points, depth, |it| (it.depth, it.load))
+            .filter(|_| depth <= self.depth())
     }
 
     /// The peak that matters most, of those that a dip or a drop follows: of the gravest below
@@ -193,12 +189,13 @@ impl Curve {
         diameter: f64,
     ) -> Option<LegRun> {
         let envelope = self.envelope();
-        let starts = self.points.iter().zip(&envelope.loads).filter(|(it, _)| it.depth >= 0.0);
-        let runs = starts.filter(|(_, load)| loads.contains(load)).flat_map(|(point, &load)| {
+        let starts =
+            envelope.0.iter().filter(|(depth, load)| *depth >= 0.0 && loads.contains(load));
+        let runs = starts.flat_map(|&(depth, load)| {
             let envelope = &envelope;
             RUNS.iter().filter_map(move |run| {
                 let end = envelope.depth_at((1.0 + run.size) * load).unwrap_or(self.depth());
-                let (depth, length) = (point.depth, end - point.depth);
+                let length = end - depth;
                 (length >= run.length * diameter).then_some(LegRun { depth, load, length })
             })
         });
@@ -211,41 +208,28 @@ impl Curve {
 }
 
 /// The greatest load carried down to each depth, which is the path of a leg under a rising load.
-pub(super) struct Envelope {
-    depths: Vec<f64>,
-    loads: Vec<f64>,
-}
+pub(super) struct Envelope(Vec<(f64, f64)>);
 
 impl Envelope {
     pub(super) fn of(points: &[CurvePoint]) -> Self {
-        let (mut depths, mut loads, mut highest) = (Vec::new(), Vec::new(), 0.0_f64);
-        for point in points {
+        let mut highest = 0.0_f64;
+        let so_far = |point: &CurvePoint| {
             highest = highest.max(point.load);
-            depths.push(point.depth);
-            loads.push(highest);
-        }
-        Self { depths, loads }
+            (point.depth, highest)
+        };
+        Self(points.iter().map(so_far).collect())
     }
 
     /// Zero above the first touch, and level below the end.
     pub(super) fn load_at(&self, depth: f64) -> f64 {
-        let below = self.depths.partition_point(|&it| it <= depth);
-        match (below.checked_sub(1), self.depths.get(below)) {
-            (None, _) => 0.0,
-            (Some(above), None) => self.loads[above],
-            (Some(above), Some(bottom)) => {
-                let share = (depth - self.depths[above]) / (bottom - self.depths[above]);
-                self.loads[above] + share * (self.loads[below] - self.loads[above])
-            }
-        }
+        interpolated(&self.0, depth, |&point| point).unwrap_or(0.0)
     }
 
     /// The first depth at which `load` is carried.
     pub(super) fn depth_at(&self, load: f64) -> Option<f64> {
-        let below = self.loads.partition_point(|&it| it < load);
-        let bottom = *self.depths.get(below)?;
-        let Some(above) = below.checked_sub(1) else { return Some(bottom) };
-        let share = (load - self.loads[above]) / (self.loads[below] - self.loads[above]);
-        Some(self.depths[above] + share * (bottom - self.depths[above]))
+        let below = self.0.partition_point(|&(_, carried)| carried < load);
+        let &(bottom, greater) = self.0.get(below)?;
+        let above = below.checked_sub(1).map(|above| self.0[above]);
+        Some(above.map_or(bottom, |(top, lesser)| on_line((lesser, top), (greater, bottom), load)))
     }
 }

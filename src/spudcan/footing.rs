@@ -133,9 +133,7 @@ impl<'a> Footing<'a> {
         let (top, bottom) = (body.top, body.bottom);
         let sand = Sand::new(ground.phi(top, bottom), ground.weight(top, bottom));
         let own = sand.net(top, diameter, ground.stress(top)) / skempton_factor(f64::MAX, diameter);
-        let above = body.slabs.start.checked_sub(1).map(|it| ground.slabs[it].bed().su_at_bottom());
-        let below = ground.slabs.get(body.slabs.end).map(|slab| slab.bed().su);
-        let su = above.into_iter().chain(below).fold(own, f64::min);
+        let su = ground.su_beside(body).map_or(own, |su| su.min(own));
         ClayBed { thickness: bottom - top, su, gradient: 0.0 }
     }
 

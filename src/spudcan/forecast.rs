@@ -7,7 +7,7 @@ const LEVEL: f64 = 0.9;
 
 /// A median with its 90% band.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Band {
+pub struct ForecastBand {
     /// The 5th percentile.
     pub lower: f64,
     /// The 50th.
@@ -16,7 +16,7 @@ pub struct Band {
     pub upper: f64,
 }
 
-impl Band {
+impl ForecastBand {
     /// From values with their weights; `None` if there are none.
     pub(super) fn of(weighted: impl Iterator<Item = (f64, f64)>) -> Option<Self> {
         let mut weighted: Vec<(f64, f64)> = weighted.collect();
@@ -39,12 +39,12 @@ impl Band {
 #[non_exhaustive]
 pub struct UpdatedForecast {
     /// The leg load in kN at each depth in m, from the first touch of the tip down.
-    pub curve: Vec<(f64, Band)>,
+    pub curve: Vec<(f64, ForecastBand)>,
     /// The peak load, kN, if most of those seabeds have a peak.
-    pub peak: Option<Band>,
+    pub peak: Option<ForecastBand>,
     /// The penetration under the preload, m, if the leg stops within the known ground throughout
     /// the band.
-    pub penetration: Option<Band>,
+    pub penetration: Option<ForecastBand>,
     /// The chance of punch-through, by the worst of the methods that explain the records; `None`
     /// without a preload.
     pub probability: Option<f64>,

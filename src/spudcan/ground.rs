@@ -10,6 +10,9 @@ use crate::{Error, Result};
 const NO_STRENGTH: NoteKind =
     NoteKind::caution("no-strength", "the {soil} from {top} to {bottom} has no {needed}");
 
+/// Buried sand thinner than this many diameters is a seam.
+const SEAM: f64 = 0.025;
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Strength {
     /// `su` at the top in kPa, and its gradient in kPa/m.
@@ -146,6 +149,13 @@ pub(super) struct Body {
     pub(super) bottom: f64,
     pub(super) is_sand: bool,
     pub(super) slabs: Range<usize>,
+}
+
+impl Body {
+    /// Whether it is buried sand that is too thin to bear a footing or to fill its hole.
+    pub(super) fn is_seam(&self, diameter: f64) -> bool {
+        self.is_sand && self.top > 0.0 && self.bottom - self.top < SEAM * diameter
+    }
 }
 
 /// The top of a slab, and what has built up above it.
@@ -296,6 +306,24 @@ impl Ground {
             slabs => Slab::merged(slabs),
         };
         Self::new(cuts.windows(2).map(slab).collect())
+    }
+
+    /// The lesser su of the clays that touch a body of sand, kPa.
+    pub(super) fn su_beside(&self, sand: &Body) -> Option<f64> {
+        let above = sand.slabs.start.checked_sub(1).map(|it| self.slabs[it].bed().su_at_bottom());
+        let below = self.slabs.get(sand.slabs.end).map(|slab| slab.bed().su);
+        above.into_iter().chain(below).reduce(f64::min)
+    }
+
+    /// The same ground with each seam taken as the weaker clay beside it.
+    pub(super) fn without_seams(&self, diameter: f64) -> Self {
+        let mut slabs = self.slabs.clone();
+        for seam in self.bodies.iter().filter(|body| body.is_seam(diameter)) {
+            let strength =
+                Strength::Clay { su: self.su_beside(seam).unwrap_or(0.0), gradient: 0.0 };
+            slabs[seam.slabs.clone()].iter_mut().for_each(|slab| slab.strength = strength);
+        }
+        Self::new(slabs)
     }
 
     fn slab_at(&self, depth: f64) -> usize {

@@ -57,7 +57,7 @@ pub use assessor::Assessor;
 pub use case::{LegReach, Spudcan, SpudcanCase};
 pub use curve::{Curve, CurvePoint, FallGrade, LegRun, Peak, Recovery};
 pub use footing::Footing;
-pub use forecast::{Band, UpdatedForecast};
+pub use forecast::{ForecastBand, UpdatedForecast};
 pub use method::{Bearing, Mechanism, Resistance, SpudcanMethod};
 pub use methods::{Method, SolverProgress};
 pub use outcome::{Finding, MethodOutcome};

@@ -11,7 +11,7 @@ use super::method::SpudcanMethod;
 use super::methods::Method;
 use super::seabeds::Seabed;
 use super::trace::{Extent, Tracer};
-use super::uncertainty::SoilUncertainty;
+use super::uncertainty::{MeanGround, SoilUncertainty};
 use crate::{Error, Result};
 
 /// No method is so far below `layered` that it is still short of the preload where `layered`
@@ -37,7 +37,7 @@ impl Assessor {
         };
         let Some(preload) = spudcan.preload() else { return Ok(None) };
         let chance = |ground: &Ground| {
-            let ground = SoilUncertainty::mean_ground(ground, spudcan.diameter());
+            let ground = MeanGround::of(ground, spudcan.diameter());
             let punches = |&sample: &usize| {
                 self.punches_through(spudcan, preload, &uncertainty.draw(&ground, sample))
             };

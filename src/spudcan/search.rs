@@ -1,4 +1,4 @@
-//! Searches over depth.
+//! Searching and interpolating over depth.
 
 /// Where a condition that holds at `bottom` starts to hold, by bisection, to a micrometre.
 pub(super) fn first_depth_where(mut top: f64, mut bottom: f64, holds: impl Fn(f64) -> bool) -> f64 {
@@ -30,4 +30,17 @@ pub(super) fn depth_of_greatest(
         }
     }
     if upper.1 > lower.1 { upper.0 } else { lower.0 }
+}
+
+/// The ordinate at `x` of the straight lines through `points`, which are in order of abscissa. It is
+/// `None` before the first, and level after the last.
+pub(super) fn interpolated<T>(points: &[T], x: f64, xy: impl Fn(&T) -> (f64, f64)) -> Option<f64> {
+    let after = points.partition_point(|point| xy(point).0 <= x);
+    let before = xy(&points[after.checked_sub(1)?]);
+    Some(points.get(after).map_or(before.1, |after| on_line(before, xy(after), x)))
+}
+
+/// The ordinate at `x` of the straight line through two points.
+pub(super) fn on_line((x1, y1): (f64, f64), (x2, y2): (f64, f64), x: f64) -> f64 {
+    y1 + (y2 - y1) * (x - x1) / (x2 - x1)
 }

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use crate::error::{require_positive, require_within};
 use crate::{Error, Result};
 
+/// The index of depths has this many cells for each bed.
+const CELLS_PER_BED: usize = 4;
+
 /// A bed of clay whose strength is linear in depth.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct ClayBed {
@@ -42,6 +45,9 @@ pub struct StrengthProfile {
     tops: Vec<f64>,
     /// The integral of su down to each top, kPa·m.
     integrals: Vec<f64>,
+    /// The first bed of each of some equal cells of depth, so that a look-up need hardly search.
+    first_beds: Vec<usize>,
+    cells_per_metre: f64,
 }
 
 impl StrengthProfile {
@@ -77,8 +83,19 @@ impl StrengthProfile {
             integral += bed.thickness * (bed.su + bed.gradient * bed.thickness / 2.0);
             start
         });
-        let (tops, integrals) = starts.unzip();
-        Self { beds, tops, integrals }
+        let (tops, integrals): (Vec<f64>, _) = starts.unzip();
+        let cells = CELLS_PER_BED * beds.len();
+        let cells_per_metre = cells as f64 / top;
+        let mut bed = 0;
+        let first_bed = |cell: usize| {
+            bed += tops[bed + 1..]
+                .iter()
+                .take_while(|&&it| it * cells_per_metre < cell as f64)
+                .count();
+            bed
+        };
+        let first_beds = (0..=cells).map(first_bed).collect();
+        Self { beds, tops, integrals, first_beds, cells_per_metre }
     }
 
     /// The beds, from the seabed down.
@@ -123,7 +140,12 @@ impl StrengthProfile {
     }
 
     fn index_at(&self, depth: f64) -> usize {
-        self.tops.partition_point(|&top| top <= depth).max(1) - 1
+        let cell = ((depth * self.cells_per_metre) as usize).min(self.first_beds.len() - 1);
+        let mut index = self.first_beds[cell];
+        while self.tops.get(index + 1).is_some_and(|&top| top <= depth) {
+            index += 1;
+        }
+        index
     }
 }
 

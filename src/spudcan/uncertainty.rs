@@ -111,26 +111,20 @@ impl SoilUncertainty {
         })
     }
 
-    /// The ground to draw about, for a spudcan of `diameter`.
-    pub(super) fn mean_ground(ground: &Ground, diameter: f64) -> Ground {
-        ground.coarsened(BED_THICKNESS * diameter)
-    }
-
-    /// The seabed numbered `sample`. The layers of one soil share their factors: on their own, thin
-    /// layers would average out, and make drops where there are none.
-    pub(super) fn draw(&self, ground: &Ground, sample: usize) -> Ground {
+    /// The seabed numbered `sample`.
+    pub(super) fn draw(&self, mean: &MeanGround, sample: usize) -> Ground {
         let random = &mut generator(self.seed, sample as u64);
-        let mut slabs = ground.slabs.clone();
-        let mut soils = slabs.chunk_by_mut(is_same_soil).peekable();
-        while let Some(soil) = soils.next() {
+        let spreads = self.named().map(|(_, variation)| (variation * variation).ln_1p().sqrt());
+        let mut slabs = Vec::new();
+        for (index, soil) in mean.soils.iter().enumerate() {
             let [su_factor, phi_factor, density, stretch, weight] =
-                self.named().map(|(_, variation)| factor(variation, random));
-            let stretch = if soils.peek().is_some() { stretch } else { 1.0 };
-            for slab in soil {
-                slab.thickness *= stretch;
-                slab.weight *= weight;
-                slab.relative_density = slab.relative_density.map(|it| (it * density).min(1.0));
-                slab.strength = match slab.strength {
+                spreads.map(|it| factor(it, random));
+            let stretch = if index + 1 < mean.soils.len() { stretch } else { 1.0 };
+            slabs.extend(soil.iter().map(|slab| Slab {
+                thickness: slab.thickness * stretch,
+                weight: slab.weight * weight,
+                relative_density: slab.relative_density.map(|it| (it * density).min(1.0)),
+                strength: match slab.strength {
                     Strength::Clay { su, gradient } => Strength::Clay {
                         su: su * su_factor,
                         gradient: gradient * su_factor / stretch,
@@ -138,10 +132,24 @@ impl SoilUncertainty {
                     Strength::Sand { phi } => {
                         Strength::Sand { phi: (phi * phi_factor).min(GREATEST_PHI) }
                     }
-                };
-            }
+                },
+            }));
         }
         Ground::new(slabs)
+    }
+}
+
+/// The ground that seabeds are drawn about. The beds of one soil share their factors: on their own,
+/// thin beds would average out, and make drops where there are none.
+pub(super) struct MeanGround {
+    soils: Vec<Vec<Slab>>,
+}
+
+impl MeanGround {
+    pub(super) fn of(ground: &Ground, diameter: f64) -> Self {
+        let ground = ground.without_seams(diameter).coarsened(BED_THICKNESS * diameter);
+        let soils = ground.slabs.chunk_by(is_same_soil).map(<[Slab]>::to_vec);
+        Self { soils: soils.collect() }
     }
 }
 
@@ -156,10 +164,9 @@ impl std::fmt::Display for SoilUncertainty {
     }
 }
 
-/// A log-normal factor with mean one.
-fn factor(variation: f64, random: &mut Generator) -> f64 {
-    let variance = (variation * variation).ln_1p();
-    (variance.sqrt() * random.sample::<f64, _>(StandardNormal) - variance / 2.0).exp()
+/// A log-normal factor with mean one, whose logarithm has the standard deviation `spread`.
+fn factor(spread: f64, random: &mut Generator) -> f64 {
+    (spread * random.sample::<f64, _>(StandardNormal) - spread * spread / 2.0).exp()
 }
 
 fn is_same_soil(above: &Slab, below: &Slab) -> bool {

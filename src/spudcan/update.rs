@@ -11,14 +11,13 @@ use rayon::prelude::*;
 use super::assessor::Assessor;
 use super::case::{Spudcan, SpudcanCase};
 use super::curve::Curve;
-use super::forecast::{Band, UpdatedForecast};
-use super::ground::Ground;
+use super::forecast::{ForecastBand, UpdatedForecast};
 use super::method::SpudcanMethod;
 use super::penetration_record::{LoadReading, PenetrationRecord};
 use super::probability::drops_under;
 use super::seabeds::Seabed;
 use super::trace::{Extent, Tracer};
-use super::uncertainty::SoilUncertainty;
+use super::uncertainty::{MeanGround, SoilUncertainty};
 use crate::Result;
 use crate::error::require_at_most;
 use crate::random::generator;
@@ -51,7 +50,7 @@ const MOST_POINTS: f64 = 300.0;
 
 /// One method on one bound.
 struct Account<'a> {
-    ground: &'a Ground,
+    ground: &'a MeanGround,
     method: &'a dyn SpudcanMethod,
 }
 
@@ -77,7 +76,7 @@ pub(super) struct RecordFit {
 pub(super) struct DrawnSeabeds<'a> {
     assessor: &'a Assessor,
     uncertainty: &'a SoilUncertainty,
-    grounds: Vec<Ground>,
+    grounds: Vec<MeanGround>,
 }
 
 /// One plausible curve for a leg.
@@ -98,8 +97,7 @@ impl<'a> DrawnSeabeds<'a> {
         require_at_most("drawn seabeds with a record", uncertainty.samples, MOST_SEABEDS)?;
         let (spudcan, seabeds) = assessor.prepare(case)?;
         let known = seabeds.iter().filter_map(Seabed::central_ground);
-        let grounds: Vec<_> =
-            known.map(|it| SoilUncertainty::mean_ground(it, spudcan.diameter())).collect();
+        let grounds: Vec<_> = known.map(|it| MeanGround::of(it, spudcan.diameter())).collect();
         Ok((!grounds.is_empty()).then_some(Self { assessor, uncertainty, grounds }))
     }
 
@@ -265,7 +263,7 @@ fn summarise(
 ) -> Option<UpdatedForecast> {
     let all = || by_account.iter().flatten();
     let total: f64 = all().map(|it| it.weight).sum();
-    let end = Band::of(all().map(|it| (it.curve.depth(), it.weight)))?.upper;
+    let end = ForecastBand::of(all().map(|it| (it.curve.depth(), it.weight)))?.upper;
     let (tip, spacing) =
         (spudcan.tip_depth(0.0), (SPACING * spudcan.diameter()).max(end / MOST_POINTS));
     let on_cone =
@@ -274,7 +272,7 @@ fn summarise(
         on_cone.chain((0..=(end / spacing) as usize).map(|it| it as f64 * spacing)).collect();
     let band_at = |&depth: &f64| {
         let loads = all().filter_map(|it| Some((it.factor * it.curve.load_at(depth)?, it.weight)));
-        Some((depth, Band::of(loads)?))
+        Some((depth, ForecastBand::of(loads)?))
     };
     // Scaling a curve up is the same as scaling the preload down.
     let preload = |it: &Forecast| spudcan.preload().map(|preload| preload / it.factor);
@@ -295,8 +293,8 @@ fn summarise(
     };
     Some(UpdatedForecast {
         curve: depths.par_iter().filter_map(band_at).collect(),
-        peak: Band::of(peaks()).filter(|_| has_peak),
-        penetration: Band::of(stops).filter(|band| band.upper.is_finite()),
+        peak: ForecastBand::of(peaks()).filter(|_| has_peak),
+        penetration: ForecastBand::of(stops).filter(|band| band.upper.is_finite()),
         probability: spudcan.preload().and(by_account.iter().map(chance).reduce(f64::max)),
         effective_seabeds,
     })

@@ -29,7 +29,8 @@ fn strengthened(beds: &[Bed], which: prop::sample::Index, factor: f64) -> Vec<Be
 /// Each bed in `rows` rows, whose strengths differ by 0.2%.
 fn finer(beds: &[Bed], rows: usize) -> Vec<Bed> {
     let row = |bed: Bed, index: usize| {
-        let (share, wobble) = (1.0 / rows as f64, if index % 2 == 0 { 0.999 } else { 1.001 });
+        let (share, wobble) =
+            (1.0 / rows as f64, if index.is_multiple_of(2) { 0.999 } else { 1.001 });
         match bed {
             Clay(t, su, k) => Clay(t * share, wobble * (su + k * t * share * index as f64), k),
             Sand(t, phi) => Sand(t * share, phi),

@@ -8,7 +8,7 @@ use geocapacity::io::soil::read_all_profiles;
 use geocapacity::io::spudcan::Legs;
 use geocapacity::io::table::Table;
 use geocapacity::note::Note;
-use geocapacity::report::spudcan::{self as report, Inputs};
+use geocapacity::report::spudcan::{self as report, InputFiles};
 use geocapacity::report::table::Format;
 use geocapacity::spudcan::{
     Assessor, Leg, ShearCoefficient, SiteAssessment, SoilUncertainty, SolverProgress, SpudcanCase,
@@ -184,11 +184,11 @@ fn assess(legs: Vec<Leg>, args: &Args) -> Result<SiteAssessment> {
     site
 }
 
-fn inputs(args: &Args, notes: &[Note]) -> Inputs {
+fn inputs(args: &Args, notes: &[Note]) -> InputFiles {
     let named = [("Spudcans", &args.spudcans)].into_iter();
     let named = (named.chain(args.layers.iter().map(|path| ("Seabed", path))))
         .chain(args.record.iter().map(|path| ("Record", path)))
         .chain(args.model.iter().map(|path| ("Model", path)));
     let files = named.map(|(role, path)| (role.into(), path.display().to_string())).collect();
-    Inputs { files, notes: notes.to_vec() }
+    InputFiles { files, notes: notes.to_vec() }
 }

@@ -85,7 +85,9 @@ impl Legs {
         for row in 0..table.rows() {
             let id = ids.require(row)?;
             let unknown = || table.error(Some(row), Some("id"), format!("no leg is \"{id}\""));
-            let leg = self.legs.iter().position(|leg| leg.id == id).ok_or_else(unknown)?;
+            let leg = self.legs.iter().position(|leg| leg.id == id);
+            let alike = || self.legs.iter().position(|leg| leg.id.eq_ignore_ascii_case(id));
+            let leg = leg.or_else(alike).ok_or_else(unknown)?;
             let tip = self.legs[leg].spudcan().filter(|_| is_tip).map(|it| it.tip_depth(0.0));
             let reading =
                 LoadReading::new(depth.require(row)? - tip.unwrap_or(0.0), load.require(row)?);

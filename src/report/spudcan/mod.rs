@@ -39,7 +39,7 @@ const LEARNED: &str = "learned: the given model's peak can turn safe into margin
 
 /// Where the legs came from.
 #[derive(Debug, Clone, Default)]
-pub struct Inputs {
+pub struct InputFiles {
     /// What each file holds, and its name.
     pub files: Vec<(String, String)>,
     /// What was met in reading them.
@@ -51,7 +51,7 @@ pub struct Inputs {
 ///
 /// # Errors
 /// If a limit analysis fails.
-pub fn page(site: &SiteAssessment, inputs: &Inputs, system: UnitSystem) -> Result<Page> {
+pub fn page(site: &SiteAssessment, inputs: &InputFiles, system: UnitSystem) -> Result<Page> {
     let notes = inputs.notes.iter().cloned().chain(site.notes());
     let (warnings, others): (Vec<_>, Vec<_>) =
         notes.partition(|it| it.severity() == Severity::Warning);

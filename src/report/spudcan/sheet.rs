@@ -7,7 +7,7 @@ use crate::note::Detail;
 use crate::report::mechanism;
 use crate::report::page::{Page, Tone};
 use crate::report::table::{Cell, Heading, Results};
-use crate::spudcan::{Assessment, Assessor, Band, Curve, Leg, Spudcan, Verdict};
+use crate::spudcan::{Assessment, Assessor, Curve, ForecastBand, Leg, Spudcan, Verdict};
 use crate::units::{Unit, UnitSystem};
 
 /// A mechanism that governs over less than this many diameters is not listed.
@@ -37,6 +37,7 @@ impl Sheet<'_> {
         page.facts(self.facts(spudcan));
         let unwanted = ["id", "verdict", "probability", "tip penetration"];
         let results = results_of([(leg, assessment)].into_iter()).without(&unwanted);
+        let results = results.without_empty(&["peak", "peak depth", "peak/preload", "plunge"]);
         page.table(&results.in_system(self.system));
         self.working(page, &curves, chart.depth_shown(), spudcan);
         if let Some(collapse) = self.assessor.collapse(case, assessment)? {
@@ -60,8 +61,8 @@ impl Sheet<'_> {
         let (assessment, system) = (self.assessment, self.system);
         let show = |value: Option<f64>, kind: fn(f64) -> Detail| Some(kind(value?).worded(system));
         let length = |value| show(value, Detail::Length);
-        let band = |band: Option<Band>, kind: fn(f64) -> Detail| {
-            let Band { lower, median, upper } = band?;
+        let band = |band: Option<ForecastBand>, kind: fn(f64) -> Detail| {
+            let ForecastBand { lower, median, upper } = band?;
             let [lower, median, upper] = [lower, median, upper].map(|it| kind(it).worded(system));
             Some(format!("{median} (90% band: {lower} to {upper})"))
         };
@@ -82,7 +83,9 @@ impl Sheet<'_> {
             ),
             (
                 "Penetration, by all methods",
-                length(least).map(|least| format!("{least} to {greatest}")),
+                length(least).map(|least| {
+                    if least == greatest { least } else { format!("{least} to {greatest}") }
+                }),
             ),
             ("Leg length", length(reach.map(|it| it.leg_length))),
             ("Water depth", length(reach.map(|it| it.water_depth))),
@@ -145,7 +148,12 @@ fn mechanisms(curve: &Curve, deepest: f64, diameter: f64) -> Results {
     let mut table =
         Results::new([Heading::new("mechanism")].into_iter().chain(depths).chain(loads));
     let shown = &curve.points[..curve.points.partition_point(|point| point.depth <= deepest)];
+    let mut next = 0;
     for stretch in shown.chunk_by(|above, below| above.mechanism == below.mechanism) {
+        // Each stretch runs on to the first point of the next.
+        let start = next;
+        next += stretch.len();
+        let stretch = &shown[start..shown.len().min(next + 1)];
         let (top, bottom) = (stretch[0], stretch[stretch.len() - 1]);
         if bottom.depth - top.depth >= SHORTEST_MECHANISM * diameter {
             let ends = [top.depth, bottom.depth, top.load, bottom.load].map(Cell::from);

@@ -4,8 +4,8 @@ use crate::Result;
 use crate::error::require_at_most;
 use crate::report::table::{Cell, Heading, Results};
 use crate::spudcan::{
-    Assessment, Band, Finding, LearnedPeak, Leg, Method, MethodOutcome, SiteAssessment, Spudcan,
-    UpdatedForecast,
+    Assessment, Finding, ForecastBand, LearnedPeak, Leg, Method, MethodOutcome, SiteAssessment,
+    Spudcan, UpdatedForecast,
 };
 use crate::units::{Unit, UnitSystem};
 
@@ -182,7 +182,7 @@ impl<'a> Row<'a> {
 
     fn updated((forecast, spudcan): (&UpdatedForecast, &Spudcan)) -> Self {
         let pressure =
-            |part: fn(Band) -> f64| forecast.peak.map(|peak| part(peak) / spudcan.area());
+            |part: fn(ForecastBand) -> f64| forecast.peak.map(|peak| part(peak) / spudcan.area());
         Self {
             method: UPDATED,
             pressure: pressure(|band| band.median),

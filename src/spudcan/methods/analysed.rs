@@ -8,6 +8,7 @@ use crate::spudcan::clay::ClayBearing;
 use crate::spudcan::footing::Footing;
 use crate::spudcan::limit_analysis::{LimitAnalysis, curve_depths};
 use crate::spudcan::method::{Bearing, Resistance, SpudcanMethod};
+use crate::spudcan::search::interpolated;
 use crate::spudcan::surrogate;
 
 const SAND_IN_REACH: NoteKind = NoteKind::info(
@@ -74,14 +75,36 @@ pub(super) struct Tabulated<'a> {
 pub(super) fn by_surrogate<'a>(footing: &'a Footing) -> Result<Tabulated<'a>, Note> {
     let (clay, deepest) = (footing.clay(), deepest_in_clay(footing)?);
     let depths = &footing.depths()[..footing.depths().partition_point(|&depth| depth <= deepest)];
-    let pressures = surrogate::net_pressures(clay, depths).into_iter().map_while(|it| it);
-    let points: Vec<(f64, f64)> = depths.iter().copied().zip(pressures).collect();
+    let at = |depths: &[f64]| -> Vec<(f64, f64)> {
+        let pressures = surrogate::net_pressures(clay, depths).into_iter().map_while(|it| it);
+        depths.iter().copied().zip(pressures).collect()
+    };
+    let mut points = at(depths);
+    let is_cut_short = points.len() < depths.len();
+    points.extend(at(&around_summits(&points)));
+    points.sort_by(|a, b| a.0.total_cmp(&b.0));
     let &(end, _) = points.last().ok_or_else(|| OUT_OF_RANGE.note())?;
     let load = clay.at(end).net * footing.spudcan.area();
     let matters = footing.spudcan.preload().is_none_or(|preload| load < OUT_OF_REACH * preload);
-    let left = (points.len() < depths.len() && matters).then(|| LEAVES_RANGE.note());
+    let left = (is_cut_short && matters).then(|| LEAVES_RANGE.note());
     let notes = Vec::from_iter(left.map(|note| note.with("depth", Detail::Length(end))));
     Ok(Tabulated { clay, points, notes })
+}
+
+/// More depths on each side of each highest point so far that a fall follows: a sharp peak may lie
+/// between two points.
+fn around_summits(points: &[(f64, f64)]) -> Vec<f64> {
+    let (mut depths, mut highest) = (Vec::new(), 0.0_f64);
+    for three in points.windows(3) {
+        let [(top, before), (depth, here), (bottom, after)] = [three[0], three[1], three[2]];
+        highest = highest.max(before);
+        if here >= highest.max(after) {
+            let between =
+                |end: f64| [0.2, 0.4, 0.6, 0.8].map(|share| depth + share * (end - depth));
+            depths.extend([top, bottom].into_iter().flat_map(between));
+        }
+    }
+    depths
 }
 
 pub(super) fn by_limit_analysis<'a>(
@@ -109,11 +132,8 @@ fn deepest_in_clay(footing: &Footing) -> Result<f64, Note> {
 
 impl Resistance for Tabulated<'_> {
     fn at(&self, depth: f64) -> Bearing {
-        let below = self.points.partition_point(|&(known, _)| known <= depth).max(1);
-        let (top, upper) = self.points[below - 1];
-        let pressure = self.points.get(below).map_or(upper, |&(bottom, lower)| {
-            upper + (lower - upper) * (depth - top) / (bottom - top)
-        });
+        let pressure =
+            interpolated(&self.points, depth, |&point| point).unwrap_or(self.points[0].1);
         Bearing::new(pressure, in_clay(self.clay, depth).mechanism)
     }
 

@@ -36,7 +36,7 @@ pub(super) enum SandOnClay {
 
 /// What a body of soil lies on.
 #[derive(Debug, Clone, Copy)]
-struct Base {
+struct Support {
     /// The net capacity at the top of the next body, kPa.
     net: f64,
     /// For sand, the same under its confinement.
@@ -45,16 +45,24 @@ struct Base {
     rigidity: f64,
 }
 
+/// A depth, in clay that lies on sand, at which a punched cylinder may end.
+#[derive(Debug, Clone, Copy)]
+struct PunchingEnd {
+    depth: f64,
+    own: Bearing,
+    /// The least `side shear from the seabed + own capacity` from here down to the sand, kPa.
+    least: f64,
+}
+
 /// One of the code methods, applied to one footing.
 pub(super) struct CodeMethod<'a> {
     footing: &'a Footing<'a>,
     clay: &'a ClayBearing,
     sand_on_clay: SandOnClay,
     /// One for each body but the last.
-    bases: Vec<Option<Base>>,
-    /// From the bottom up, depths in clay that lies on sand, each with the least `side shear from
-    /// the seabed + capacity` from there down to that sand.
-    punching: Vec<(f64, f64)>,
+    bases: Vec<Option<Support>>,
+    /// From the bottom up.
+    punching: Vec<PunchingEnd>,
     /// From the top down, depths in sand at which it is looser than just above.
     loose_sands: Vec<(f64, Sand)>,
 }
@@ -76,7 +84,7 @@ impl<'a> CodeMethod<'a> {
             let next = &bodies[index + 1];
             let is_last = index + 2 == bodies.len();
             let rigidity = if is_last { 1.0 } else { this.confinement(next.bottom - next.top) };
-            let base = Base { net, confined, rigidity };
+            let base = Support { net, confined, rigidity };
             this.bases[index] = Some(base);
             if !body.is_sand {
                 this.prepare_punching(body, base);
@@ -102,13 +110,14 @@ impl<'a> CodeMethod<'a> {
         }
     }
 
-    fn prepare_punching(&mut self, body: &Body, base: Base) {
+    fn prepare_punching(&mut self, body: &Body, base: Support) {
+        let own = Bearing::new(base.net, Mechanism::ClayPunching);
         let mut least = self.clay.side_shear(body.bottom) + base.net;
-        self.punching.push((body.bottom, least));
+        self.punching.push(PunchingEnd { depth: body.bottom, own, least });
         for &depth in self.depths_in(body).iter().rev() {
-            least = least
-                .min(self.clay.side_shear(depth) + self.on_sand(body, depth, base).net_pressure);
-            self.punching.push((depth, least));
+            let own = self.on_sand(body, depth, base);
+            least = least.min(self.clay.side_shear(depth) + own.net_pressure);
+            self.punching.push(PunchingEnd { depth, own, least });
         }
     }
 
@@ -117,9 +126,11 @@ impl<'a> CodeMethod<'a> {
         match (body.is_sand, self.bases[index]) {
             (false, None) => in_clay(self.clay, d),
             (false, Some(base)) => {
-                let next = self.punching.partition_point(|&(depth, _)| depth > d) - 1;
-                let punching = self.punching[next].1 - self.clay.side_shear(d);
-                self.on_sand(body, d, base).or_less(Bearing::new(punching, Mechanism::ClayPunching))
+                let deeper = self.punching.partition_point(|end| end.depth > d);
+                let punching = self.punching[deeper - 1].least - self.clay.side_shear(d);
+                let known = self.punching.get(deeper).filter(|end| end.depth == d);
+                let own = known.map_or_else(|| self.on_sand(body, d, base), |end| end.own);
+                own.or_less(Bearing::new(punching, Mechanism::ClayPunching))
             }
             (true, None) => self.in_sand(body, d),
             (true, Some(base)) => self.in_sand(body, d).or_less(self.on_clay(body, d, base)),
@@ -127,7 +138,7 @@ impl<'a> CodeMethod<'a> {
     }
 
     /// Clay is squeezed on sand, but carries no more for it than the sand does.
-    fn on_sand(&self, body: &Body, d: f64, base: Base) -> Bearing {
+    fn on_sand(&self, body: &Body, d: f64, base: Support) -> Bearing {
         let (own, height) = self.clay.own(d);
         let unsqueezed = |own| Bearing::new(own, unpunched(self.clay, d, height));
         if body.bottom - d >= self.footing.diameter() / 2.0 {
@@ -160,7 +171,7 @@ impl<'a> CodeMethod<'a> {
         spread.fold(own, Bearing::or_less)
     }
 
-    fn on_clay(&self, body: &Body, d: f64, base: Base) -> Bearing {
+    fn on_clay(&self, body: &Body, d: f64, base: Support) -> Bearing {
         let (h, q_l) = (body.bottom - d, self.clay_under(body, d, base));
         match self.sand_on_clay {
             SandOnClay::LoadSpread(n) => self.spread(d, self.diameter_on_clay(h, n), q_l),
@@ -190,7 +201,7 @@ impl<'a> CodeMethod<'a> {
     }
 
     /// `qL`: the net capacity of the imagined footing on the clay under the sand.
-    fn clay_under(&self, body: &Body, d: f64, base: Base) -> f64 {
+    fn clay_under(&self, body: &Body, d: f64, base: Support) -> f64 {
         let confinement = self.confinement(body.bottom - d);
         let confined = match self.sand_on_clay {
             SandOnClay::LoadSpread(n) if confinement > 0.0 => {
@@ -211,7 +222,7 @@ impl<'a> CodeMethod<'a> {
         self.clay.under_sand(sand.bottom, imagined).max(net * self.footing.diameter() / imagined)
     }
 
-    fn ks_tan_phi(&self, sand: &Body, base: Base) -> f64 {
+    fn ks_tan_phi(&self, sand: &Body, base: Support) -> f64 {
         let (ground, diameter) = (&self.footing.ground, self.footing.diameter());
         let interface = self.clay.su().mean(sand.bottom, sand.bottom + INTERFACE * diameter);
         // A stiff skin on soft clay must not set the coefficient.
@@ -250,32 +261,34 @@ impl Resistance for CodeMethod<'_> {
         let index = self.footing.ground.body_at(d);
         let (body, base) = (&self.footing.ground.bodies[index], self.bases[index]);
         let mut values = vec![("d", Length(d)), ("p0", Pressure(self.footing.overburden(d)))];
-        if body.is_sand {
-            let Sand { nq, n_gamma, .. } = self.sand_at(body, d);
-            values.extend([("Nq", Number(nq)), ("Nγ", Number(n_gamma))]);
-        } else {
-            let punched = if base.is_none() { self.clay.at(d).punched } else { 0.0 };
-            let (own, height) = self.clay.own(d + punched);
-            let su = self.clay.su().mean(d + punched, d + punched + height);
-            values.extend([("P", Length(punched)), ("H", Length(height))]);
-            values.extend([("mean su over H", Pressure(su)), ("own q", Pressure(own))]);
-        }
+        let bearing = self.at(d);
+        let h = body.bottom - d;
         match base {
-            Some(base) if body.is_sand => {
-                let h = body.bottom - d;
-                values.extend([("H", Length(h)), ("qL", Pressure(self.clay_under(body, d, base)))]);
-                values.push(match self.sand_on_clay {
-                    SandOnClay::LoadSpread(n) => ("Db", Length(self.diameter_on_clay(h, n))),
-                    SandOnClay::PunchingShear => ("Ks tan φ", Number(self.ks_tan_phi(body, base))),
-                });
+            _ if body.is_sand => {
+                let Sand { nq, n_gamma, .. } = self.sand_at(body, d);
+                values.extend([("Nq", Number(nq)), ("Nγ", Number(n_gamma))]);
             }
-            Some(base) => {
-                values
-                    .extend([("to the sand", Length(body.bottom - d)), ("qL", Pressure(base.net))]);
+            Some(base) if (bearing.net_pressure - self.clay.at(d).net).abs() > 1e-6 => {
+                let su = Pressure(self.clay.su().mean(d, body.bottom));
+                values.extend([("H to the sand", Length(h)), ("mean su over H", su)]);
+                values.push(("qL", Pressure(base.net)));
             }
-            None => {}
+            _ => {
+                let punched = self.clay.at(d).punched;
+                let (own, height) = self.clay.own(d + punched);
+                let su = self.clay.su().mean(d + punched, d + punched + height);
+                values.extend([("P", Length(punched)), ("H", Length(height))]);
+                values.extend([("mean su over H", Pressure(su)), ("own q", Pressure(own))]);
+            }
         }
-        values.push(("net q", Pressure(self.at(d).net_pressure)));
+        if let Some(base) = base.filter(|_| body.is_sand) {
+            values.extend([("H", Length(h)), ("qL", Pressure(self.clay_under(body, d, base)))]);
+            values.push(match self.sand_on_clay {
+                SandOnClay::LoadSpread(n) => ("Db", Length(self.diameter_on_clay(h, n))),
+                SandOnClay::PunchingShear => ("Ks tan φ", Number(self.ks_tan_phi(body, base))),
+            });
+        }
+        values.push(("net q", Pressure(bearing.net_pressure)));
         values.push(("Hcav", Length(self.footing.backfill().cavity_depth)));
         values
     }

@@ -44,7 +44,7 @@ const STEEPEST_GRADIENT: f64 = 5.0;
 
 /// What differs between the two papers.
 #[derive(Debug, Clone)]
-pub(super) struct Calibration {
+pub(super) struct Paper {
     /// Of Hs/D.
     range: RangeInclusive<f64>,
     /// DF, from Hs/D.
@@ -53,13 +53,13 @@ pub(super) struct Calibration {
     share: f64,
 }
 
-pub(super) const HU: Calibration = Calibration {
+pub(super) const HU: Paper = Paper {
     range: 0.16..=1.0,
     distribution_factor: |thickness| 0.642 * thickness.powf(-0.576),
     share: 0.88,
 };
 
-pub(super) const LEE: Calibration = Calibration {
+pub(super) const LEE: Paper = Paper {
     range: 0.0..=0.9,
     distribution_factor: |thickness| 1.333 - 0.889 * thickness,
     share: 1.0,
@@ -138,13 +138,13 @@ pub(super) struct Frustum<'a> {
 
 impl<'a> Frustum<'a> {
     /// For ground in which sand lies on clay.
-    pub(super) fn new(footing: &'a Footing, calibration: Calibration) -> Result<Self, Note> {
+    pub(super) fn new(footing: &'a Footing, paper: Paper) -> Result<Self, Note> {
         let (ground, diameter) = (&footing.ground, footing.diameter());
         let (clay, deeper) = match &ground.bodies[..] {
             [sand, clay, deeper @ ..] if sand.is_sand => (clay, deeper),
             _ => return Err(BURIED_SAND.note()),
         };
-        let Calibration { range, distribution_factor, share } = calibration;
+        let Paper { range, distribution_factor, share } = paper;
         let (hs, ratio) = (clay.top, clay.top / diameter);
         if !(range.start() - 1e-9..=range.end() + 1e-9).contains(&ratio) {
             let note = SAND_OUT_OF_RANGE.note().with("ratio", Detail::Number(ratio));
