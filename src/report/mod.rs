@@ -4,7 +4,6 @@ pub mod cone;
 pub mod evaluation;
 pub mod ground;
 pub mod load_test;
-#[allow(dead_code)]
 pub(crate) mod mechanism;
 pub mod model;
 pub(crate) mod page;
