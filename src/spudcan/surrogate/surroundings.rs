@@ -113,19 +113,19 @@ impl<'a> Descent<'a> {
     /// The mean scaled strength from here to `bottom`. The sea has none.
     fn mean_down_to(&mut self, bottom: f64) -> f64 {
         let (height, mut from, mut sum) = (bottom - self.depth, self.depth.max(0.0), 0.0);
-        while from < bottom {
-            let (to, su) = match self.su.beds().get(self.bed) {
-                Some(bed) => {
-                    let (top, to) = (self.top, bottom.min(self.top + bed.thickness));
-                    if to < bottom {
-                        (self.bed, self.top) = (self.bed + 1, to);
-                    }
-                    (to, bed.su + bed.gradient * (from.midpoint(to) - top))
-                }
-                None => (bottom, self.su.at(bottom)),
-            };
-            sum += (to - from) * su / (su + self.middle_strength);
-            from = to;
+        let (beds, middle_strength) = (self.su.beds(), self.middle_strength);
+        let scaled = |su: f64| su / (su + middle_strength);
+        while let Some(bed) = beds.get(self.bed)
+            && self.top + bed.thickness < bottom
+        {
+            let to = self.top + bed.thickness;
+            sum += (to - from) * scaled(bed.su + bed.gradient * (0.5 * (from + to) - self.top));
+            (self.bed, self.top, from) = (self.bed + 1, to, to);
+        }
+        if from < bottom {
+            let middle = from.midpoint(bottom);
+            let in_bed = beds.get(self.bed).map(|bed| bed.su + bed.gradient * (middle - self.top));
+            sum += (bottom - from) * scaled(in_bed.unwrap_or_else(|| self.su.at(middle)));
         }
         self.depth = bottom;
         sum / height
