@@ -29,7 +29,7 @@ const BOUNDARY: usize = 8;
 pub(crate) fn figure(collapse: &Collapse, system: UnitSystem) -> Plot {
     let (length, radius, depth) =
         (Unit::M.in_system(system), collapse.diameter / 2.0, collapse.depth);
-    let view = Section::around(collapse);
+    let view = CrossSection::around(collapse);
     let title = format!(
         "Failure mechanism at {}, under a net pressure of {}",
         Detail::Length(depth).worded(system),
@@ -64,13 +64,13 @@ fn speed(triangle: &FlowTriangle) -> f64 {
 }
 
 /// The part of the ground that is shown, m.
-struct Section {
+struct CrossSection {
     width: f64,
     top: f64,
     bottom: f64,
 }
 
-impl Section {
+impl CrossSection {
     fn around(collapse: &Collapse) -> Self {
         let (mut width, mut top, mut bottom) = (collapse.diameter, collapse.depth, collapse.depth);
         for triangle in collapse.triangles.iter().filter(|it| speed(it) > LEAST_SPEED) {
@@ -128,7 +128,7 @@ mod tests {
         let beds = beds.map(|(thickness, su)| ClayBed { thickness, su, gradient: 0.0 });
         let su = StrengthProfile::new(beds).unwrap();
         let collapse = LimitAnalysis::new().triangles(500).collapse(&su, 10.0, 3.048).unwrap();
-        let view = Section::around(&collapse);
+        let view = CrossSection::around(&collapse);
         assert!(view.top == 0.0 && view.bottom > 10.0 && view.width < 40.0);
         let plot = figure(&collapse, UnitSystem::Us);
         assert!(plot.title().contains("at 10 ft"), "{}", plot.title());

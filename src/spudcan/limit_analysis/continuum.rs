@@ -7,7 +7,7 @@ use super::element::{Elements, POINTS, Shape, VELOCITIES, at_rest};
 use super::factor::Term;
 use super::lanes::{LANES, Lanes, Vector};
 use super::mesh::Mesh;
-use super::problem::{Problem, distance_from_edge};
+use super::problem::{ScaledProblem, distance_from_edge};
 use super::tresca::{COMPONENTS, STIFFNESS, Tensor, VOLUME, dissipation, plastic_return};
 use super::unknowns::Unknowns;
 
@@ -71,7 +71,7 @@ pub(super) struct Continuum {
 
 impl Continuum {
     pub(super) fn new(
-        problem: &Problem<'_>,
+        problem: &ScaledProblem<'_>,
         mesh: &Mesh,
         unknowns: &Unknowns,
         coarser: Option<Coarser<'_>>,
@@ -225,7 +225,7 @@ impl Continuum {
     pub(super) fn motions<S: Simd>(
         &self,
         simd: S,
-        problem: &Problem<'_>,
+        problem: &ScaledProblem<'_>,
         mesh: &Mesh,
         field: &[f64],
     ) -> Vec<Motion> {
@@ -268,7 +268,7 @@ fn elastic<S: Simd>(mut rate: Tensor<S>, modulus: Vector<S>) -> Tensor<S> {
 
 /// The mean strength in a band about level `z` that stays within a triangle, and within `share` of
 /// its height. A single reading of a fine log would be a poor sample.
-fn strength_around(problem: &Problem<'_>, corners: [[f64; 2]; 3], z: f64, share: f64) -> f64 {
+fn strength_around(problem: &ScaledProblem<'_>, corners: [[f64; 2]; 3], z: f64, share: f64) -> f64 {
     let [a, b, c] = corners.map(|[_, z]| z);
     let (top, bottom) = (a.min(b).min(c), a.max(b).max(c));
     let half = (z - top).min(bottom - z).min(share * (bottom - top) / 2.0);

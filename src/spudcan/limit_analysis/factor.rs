@@ -82,7 +82,7 @@ impl UpperTriangle {
 }
 
 /// The inverse of a Cholesky factor, as a product of one elementary matrix for each panel.
-pub(super) struct Factor {
+pub(super) struct CholeskyFactor {
     panels: Vec<Panel>,
     /// The rows of each panel in turn, padded with the position after the last unknown.
     rows: Vec<[u32; LANES]>,
@@ -99,7 +99,7 @@ struct Panel {
     height: usize,
 }
 
-impl Factor {
+impl CholeskyFactor {
     /// The unknowns of `matrix` must be in a good order already.
     pub(super) fn of(matrix: &UpperTriangle, level: Level) -> Result<Self> {
         let settings = CholeskySymbolicParams {

@@ -1,6 +1,6 @@
 //! Triangles in the (r, z) plane, and their refinement by longest-edge bisection.
 
-use super::problem::{DISC_RADIUS, Problem};
+use super::problem::{DISC_RADIUS, ScaledProblem};
 
 /// The first mesh has cells of this size at the disc, each further one larger by [`GRADING`].
 const FIRST_STEP: f64 = 0.25;
@@ -38,7 +38,7 @@ pub(super) struct Edge {
 
 impl Mesh {
     /// A graded grid with a line on each joint, whose cells are cut in four about their centres.
-    pub(super) fn first(problem: &Problem<'_>) -> Self {
+    pub(super) fn first(problem: &ScaledProblem<'_>) -> Self {
         let (radii, levels) = (radii(problem), levels(problem));
         let in_hole = |r: f64, z: f64| r < DISC_RADIUS && z < 0.0;
         let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
@@ -60,7 +60,7 @@ impl Mesh {
 
         let mut mesh = Self::new(vertices, triangles);
         for _ in 0..EDGE_BISECTIONS {
-            let mut marks = Marks::on(&mesh);
+            let mut marks = MarkedEdges::on(&mesh);
             for triangle in 0..mesh.triangles.len() {
                 if mesh.corners(triangle).contains(&[DISC_RADIUS, 0.0]) {
                     marks.mark(mesh.sides[triangle][0]);
@@ -123,7 +123,7 @@ impl Mesh {
             cuts.extend([(error, sides[0]), (shorter, sides[1]), (shorter, sides[2])]);
         }
         cuts.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut marks = Marks::on(self);
+        let mut marks = MarkedEdges::on(self);
         for (_, edge) in cuts {
             if marks.triangles >= target {
                 break;
@@ -135,14 +135,14 @@ impl Mesh {
 }
 
 /// The edges that are to be bisected.
-struct Marks<'a> {
+struct MarkedEdges<'a> {
     mesh: &'a Mesh,
     marked: Vec<bool>,
     /// How many triangles there will be.
     triangles: usize,
 }
 
-impl<'a> Marks<'a> {
+impl<'a> MarkedEdges<'a> {
     fn on(mesh: &'a Mesh) -> Self {
         Self { mesh, marked: vec![false; mesh.edges.len()], triangles: mesh.triangles.len() }
     }
@@ -200,7 +200,7 @@ fn graded(extent: f64) -> Vec<f64> {
 
 /// The radii of the grid. They close in on the disc's edge where a thin bed lies beside it, since
 /// bisection alone would spend many triangles on such flat cells.
-fn radii(problem: &Problem<'_>) -> Vec<f64> {
+fn radii(problem: &ScaledProblem<'_>) -> Vec<f64> {
     let outer = LEAST_RADIUS - RADIUS_PER_DEPTH * problem.seabed() - DISC_RADIUS;
     let mut radii = vec![0.0, DISC_RADIUS - FIRST_STEP, DISC_RADIUS];
     radii.extend(graded(outer).into_iter().map(|offset| DISC_RADIUS + offset));
@@ -216,7 +216,7 @@ fn radii(problem: &Problem<'_>) -> Vec<f64> {
 }
 
 /// The levels of the grid, from the seabed down. A graded line gives way to a joint near it.
-fn levels(problem: &Problem<'_>) -> Vec<f64> {
+fn levels(problem: &ScaledProblem<'_>) -> Vec<f64> {
     let seabed = problem.seabed();
     let mut levels: Vec<f64> = problem.joints.iter().map(|joint| joint.z).collect();
     if seabed < 0.0 {

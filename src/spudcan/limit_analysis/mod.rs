@@ -39,7 +39,7 @@ mod unknowns;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use self::problem::Problem;
+use self::problem::ScaledProblem;
 use self::solution::Solution;
 use super::strength::{StrengthProfile, sharpest};
 use crate::error::{require_positive, require_within};
@@ -124,15 +124,15 @@ impl LimitAnalysis {
         su: &'a StrengthProfile,
         diameter: f64,
         depth: f64,
-    ) -> Result<Problem<'a>> {
+    ) -> Result<ScaledProblem<'a>> {
         require_within("roughness", self.roughness, 0.0..=1.0, "")?;
         require_within("triangles", self.triangles as f64, TRIANGLES, "")?;
         require_positive("diameter", diameter)?;
         require_within("depth", depth, 0.0..=DEEPEST * diameter, "m")?;
-        Ok(Problem::new(su, diameter, depth, self.roughness))
+        Ok(ScaledProblem::new(su, diameter, depth, self.roughness))
     }
 
-    fn solve(&self, problem: &Problem<'_>) -> Result<Solution> {
+    fn solve(&self, problem: &ScaledProblem<'_>) -> Result<Solution> {
         let mut solution = Solution::first(problem, GUIDING_TOLERANCE)?;
         let first = solution.mesh.triangles.len() as f64;
         let last = (self.triangles as f64).max(first + LEAST_ADAPTED_SHARE * self.triangles as f64);
@@ -207,8 +207,8 @@ pub struct FlowTriangle {
 }
 
 impl Collapse {
-    fn of(problem: &Problem<'_>, solution: &Solution) -> Result<Self> {
-        let Problem { diameter, depth, unit_strength, .. } = *problem;
+    fn of(problem: &ScaledProblem<'_>, solution: &Solution) -> Result<Self> {
+        let ScaledProblem { diameter, depth, unit_strength, .. } = *problem;
         let (motions, sliding) = solution.motions(problem);
         let power = sliding + motions.iter().map(|motion| motion.power).sum::<f64>();
         if !power.is_finite() {

@@ -30,7 +30,7 @@ const MOST_JOINTS: usize = 8;
 /// No joint lies further than this below the disc.
 const DEEPEST_JOINT: f64 = 3.0;
 
-pub(super) struct Problem<'a> {
+pub(super) struct ScaledProblem<'a> {
     clay: &'a StrengthProfile,
     /// In m.
     pub(super) diameter: f64,
@@ -51,7 +51,7 @@ pub(super) struct Joint {
     pub(super) su_below: f64,
 }
 
-impl<'a> Problem<'a> {
+impl<'a> ScaledProblem<'a> {
     pub(super) fn new(
         clay: &'a StrengthProfile,
         diameter: f64,

@@ -3,7 +3,7 @@
 use super::element::TURN_PER_AREA;
 use super::factor::Term;
 use super::mesh::Mesh;
-use super::problem::{DISC_RADIUS, Problem};
+use super::problem::{DISC_RADIUS, ScaledProblem};
 use super::unknowns::Unknowns;
 
 /// Three-point Gauss quadrature along an edge: each point's place and weight.
@@ -72,7 +72,7 @@ pub(super) struct Sliding(Vec<Slide>);
 
 impl Sliding {
     pub(super) fn new(
-        problem: &Problem<'_>,
+        problem: &ScaledProblem<'_>,
         mesh: &Mesh,
         unknowns: &Unknowns,
         coarser: Option<&Self>,

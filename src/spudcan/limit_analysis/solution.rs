@@ -7,9 +7,9 @@
 use fearless_simd::{Level, dispatch};
 
 use super::continuum::{Coarser, Continuum, Motion};
-use super::factor::{Factor, UpperTriangle};
+use super::factor::{CholeskyFactor, UpperTriangle};
 use super::mesh::Mesh;
-use super::problem::Problem;
+use super::problem::ScaledProblem;
 use super::sliding::Sliding;
 use super::unknowns::Unknowns;
 use crate::Result;
@@ -32,14 +32,14 @@ pub(super) struct Solution {
 
 impl Solution {
     /// Solves on the first mesh, from rest.
-    pub(super) fn first(problem: &Problem<'_>, tolerance: f64) -> Result<Self> {
+    pub(super) fn first(problem: &ScaledProblem<'_>, tolerance: f64) -> Result<Self> {
         Self::solve(problem, Mesh::first(problem), None, tolerance)
     }
 
     /// Refines the mesh to `triangles` where this solution is worst, and solves again from it.
     pub(super) fn refined(
         &self,
-        problem: &Problem<'_>,
+        problem: &ScaledProblem<'_>,
         triangles: usize,
         tolerance: f64,
     ) -> Result<Self> {
@@ -52,7 +52,7 @@ impl Solution {
     }
 
     fn solve(
-        problem: &Problem<'_>,
+        problem: &ScaledProblem<'_>,
         mesh: Mesh,
         start: Option<(Coarser<'_>, &Sliding)>,
         tolerance: f64,
@@ -66,7 +66,7 @@ impl Solution {
         let mut terms = Vec::with_capacity((TERMS_PER_TRIANGLE + 10) * mesh.triangles.len());
         dispatch!(level, simd => continuum.add_stiffness(simd, free, &mut terms));
         sliding.add_stiffness(free, &mut terms);
-        let factor = Factor::of(&UpperTriangle::summing(free, &terms), level)?;
+        let factor = CholeskyFactor::of(&UpperTriangle::summing(free, &terms), level)?;
 
         let (mut loads, mut change) = (vec![0.0; field.len()], vec![0.0; field.len()]);
         for iteration in 0..MOST_ITERATIONS {
@@ -91,7 +91,7 @@ impl Solution {
     }
 
     /// The motion of each triangle, and the power that is dissipated by sliding.
-    pub(super) fn motions(&self, problem: &Problem<'_>) -> (Vec<Motion>, f64) {
+    pub(super) fn motions(&self, problem: &ScaledProblem<'_>) -> (Vec<Motion>, f64) {
         let Self { mesh, continuum, sliding, field } = self;
         let motions =
             dispatch!(Level::new(), simd => continuum.motions(simd, problem, mesh, field));

@@ -8,12 +8,12 @@ use faer::sparse::linalg::amd;
 
 use super::factor::{UpperTriangle, failed};
 use super::mesh::Mesh;
-use super::problem::{DISC_RADIUS, Problem};
+use super::problem::{DISC_RADIUS, ScaledProblem};
 use crate::Result;
 
 /// The positions of one node's velocities in a velocity field.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Node {
+pub(super) struct NodeVelocities {
     pub(super) radial_above: u32,
     pub(super) radial_below: u32,
     pub(super) downward: u32,
@@ -25,9 +25,9 @@ pub(super) struct Unknowns {
     pub(super) free: usize,
     /// The field in which only the disc moves.
     pub(super) start: Vec<f64>,
-    pub(super) vertices: Vec<Node>,
+    pub(super) vertices: Vec<NodeVelocities>,
     /// The node in the middle of each edge.
-    pub(super) middles: Vec<Node>,
+    pub(super) middles: Vec<NodeVelocities>,
 }
 
 /// What holds a node.
@@ -55,7 +55,7 @@ impl Support {
 }
 
 impl Unknowns {
-    pub(super) fn of(mesh: &Mesh, problem: &Problem<'_>) -> Result<Self> {
+    pub(super) fn of(mesh: &Mesh, problem: &ScaledProblem<'_>) -> Result<Self> {
         let middles = (0..mesh.edges.len()).map(|edge| mesh.middle(edge));
         let places: Vec<[f64; 2]> = mesh.vertices.iter().copied().chain(middles).collect();
         let [far, bottom] =
@@ -74,7 +74,7 @@ impl Unknowns {
         let free: usize = supports.iter().map(|support| support.free_velocities()).sum();
 
         let mut start = vec![0.0; free + 1];
-        let mut nodes = vec![Node::default(); places.len()];
+        let mut nodes = vec![NodeVelocities::default(); places.len()];
         let (zero, mut next) = (free as u32, 0);
         for node in elimination_order(mesh)? {
             let [radial_above, radial_below, downward] = match supports[node] {
@@ -87,7 +87,7 @@ impl Unknowns {
                 Support::Joint => [next, next + 1, next + 2],
                 Support::Free => [next, next, next + 1],
             };
-            nodes[node] = Node { radial_above, radial_below, downward };
+            nodes[node] = NodeVelocities { radial_above, radial_below, downward };
             next += supports[node].free_velocities() as u32;
         }
         let middles = nodes.split_off(mesh.vertices.len());

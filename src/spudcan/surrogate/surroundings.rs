@@ -68,7 +68,7 @@ impl Surroundings {
         let (general, bands) = features.split_at_mut(GENERAL.len());
         general.copy_from_slice(&[shallow, great, depth_term, over_own, over_baseline]);
         let (above, below) = bands.split_at_mut(ABOVE.len() - 1);
-        let mut descent = Descent::from(su, depth - DEEPEST * diameter, baseline);
+        let mut descent = BandWalk::from(su, depth - DEEPEST * diameter, baseline);
         for (band, height) in above.iter_mut().zip(ABOVE.iter().rev().skip(1)) {
             *band = descent.mean_down_to(depth - height * diameter);
         }
@@ -95,7 +95,7 @@ fn heave(su: &StrengthProfile, diameter: f64, depth: f64) -> f64 {
 
 /// One pass down a profile, band by band. Each bed's strength is scaled before it is averaged, so
 /// that a band tells where in it a boundary lies, and a weak seam is not lost beside a strong bed.
-struct Descent<'a> {
+struct BandWalk<'a> {
     su: &'a StrengthProfile,
     middle_strength: f64,
     depth: f64,
@@ -104,7 +104,7 @@ struct Descent<'a> {
     top: f64,
 }
 
-impl<'a> Descent<'a> {
+impl<'a> BandWalk<'a> {
     fn from(su: &'a StrengthProfile, depth: f64, baseline: f64) -> Self {
         let middle_strength = baseline / BASELINE_OVER_MIDDLE_STRENGTH;
         Self { su, middle_strength, depth, bed: 0, top: 0.0 }

@@ -3,7 +3,7 @@
 use statrs::statistics::Statistics;
 
 use super::contender::Contender::{self, Classical, MultiView, Network};
-use super::score::{Replication, Score, median};
+use super::score::{ContenderErrors, Replication, median};
 use crate::spudcan::Method;
 
 /// It holds where its first figure is below its second.
@@ -25,19 +25,24 @@ pub(super) struct Seed<'a> {
 
 impl Seed<'_> {
     /// The scores of the first experiment in the paper's `table`, or for Table 3 of both.
-    fn scores(&self, table: usize) -> impl Iterator<Item = &Score> {
+    fn scores(&self, table: usize) -> impl Iterator<Item = &ContenderErrors> {
         let found = self.replications.iter().filter(move |it| it.experiment.table == table);
         let found = found.take(if table == 3 { 2 } else { 1 });
         found.filter_map(|it| it.seeds.get(self.repeat)).flatten()
     }
 
     /// One figure for each of `models`.
-    fn each(&self, table: usize, models: &[Contender], figure: fn(&Score) -> f64) -> Vec<f64> {
+    fn each(
+        &self,
+        table: usize,
+        models: &[Contender],
+        figure: fn(&ContenderErrors) -> f64,
+    ) -> Vec<f64> {
         let of = |&model| self.scores(table).filter(|it| it.contender == model).map(figure).mean();
         models.iter().map(of).collect()
     }
 
-    fn best(&self, table: usize, models: &[Contender], figure: fn(&Score) -> f64) -> f64 {
+    fn best(&self, table: usize, models: &[Contender], figure: fn(&ContenderErrors) -> f64) -> f64 {
         self.each(table, models, figure).into_iter().fold(f64::NAN, f64::min)
     }
 
@@ -49,15 +54,15 @@ impl Seed<'_> {
         self.best(table, &[model], MRE)
     }
 
-    fn blend_and_best_member(&self, table: usize, figure: fn(&Score) -> f64) -> [f64; 2] {
+    fn blend_and_best_member(&self, table: usize, figure: fn(&ContenderErrors) -> f64) -> [f64; 2] {
         [self.best(table, &[MultiView], figure), self.best(table, MEMBERS, figure)]
     }
 }
 
-const MRE: fn(&Score) -> f64 = |score| score.mre;
-const RMSE: fn(&Score) -> f64 = |score| score.rmse;
-const EARLIER_GROUPS: fn(&Score) -> f64 = |score| score.parts[0];
-const LATER_GROUPS: fn(&Score) -> f64 = |score| score.parts[1];
+const MRE: fn(&ContenderErrors) -> f64 = |score| score.mre;
+const RMSE: fn(&ContenderErrors) -> f64 = |score| score.rmse;
+const EARLIER_GROUPS: fn(&ContenderErrors) -> f64 = |score| score.parts[0];
+const LATER_GROUPS: fn(&ContenderErrors) -> f64 = |score| score.parts[1];
 
 const LEARNERS: &[Contender] = &Contender::LEARNERS;
 const MEMBERS: &[Contender] = &Contender::MEMBERS;

@@ -90,25 +90,26 @@ impl Contender {
 
 /// One model's predictions for some test rows.
 #[derive(Debug, Clone)]
-pub(super) struct Series {
+pub(super) struct ContenderPeaks {
     pub(super) contender: Contender,
-    pub(super) predictions: Vec<Forecast>,
+    pub(super) predictions: Vec<PredictedPeak>,
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Forecast {
+pub(super) struct PredictedPeak {
     /// In kPa; `None` where a classical method does not cover the test.
     pub(super) peak: Option<f64>,
     /// Why it is wild, if it is.
     pub(super) reason: Option<Note>,
 }
 
-impl Series {
+impl ContenderPeaks {
     pub(super) fn unexplained(
         contender: Contender,
         peaks: impl IntoIterator<Item = Option<f64>>,
     ) -> Self {
-        let predictions = peaks.into_iter().map(|peak| Forecast { peak, reason: None }).collect();
+        let predictions =
+            peaks.into_iter().map(|peak| PredictedPeak { peak, reason: None }).collect();
         Self { contender, predictions }
     }
 
@@ -125,7 +126,7 @@ impl Series {
                     .with("predicted", Detail::Pressure(peak))
                     .with("measured", Detail::Pressure(measured))
             });
-            Forecast { peak: Some(peak), reason }
+            PredictedPeak { peak: Some(peak), reason }
         };
         Self {
             contender,
@@ -141,12 +142,12 @@ pub(super) fn predict(
     view: SpudcanView,
     group: &Group,
     seed: u64,
-) -> Result<Vec<Series>> {
+) -> Result<Vec<ContenderPeaks>> {
     let [train, ridge, test] = [&group.train, &group.ridge, &group.test]
         .map(|rows| (pick(&tests.cases, rows), pick(&tests.peaks, rows)));
     let (x, unseen) = (view.encode(&train.0)?, view.encode(&test.0)?);
     let alone = |contender, predicted: ArrayView1<'_, f64>| {
-        Series::explained(contender, predicted, &test.1, |row| {
+        ContenderPeaks::explained(contender, predicted, &test.1, |row| {
             extrapolation(view, &x, unseen.row(row))
         })
     };
@@ -166,7 +167,7 @@ pub(super) fn predict(
         magnification(&model.weights().coefficients, members.view(), row)
             .with("rows", group.ridge.len())
     };
-    let blend = Series::explained(Contender::MultiView, blended.view(), &test.1, why);
+    let blend = ContenderPeaks::explained(Contender::MultiView, blended.view(), &test.1, why);
     let members = Contender::MEMBERS.into_iter().zip(members.columns());
     Ok(members.map(|(member, predicted)| alone(member, predicted)).chain([blend]).collect())
 }

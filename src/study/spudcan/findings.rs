@@ -7,7 +7,7 @@ use super::contender::{Contender, WILD_ERROR};
 use super::data::Tests;
 use super::growth::LearningCurves;
 use super::paper::Rows;
-use super::score::{Replication, Score, median};
+use super::score::{ContenderErrors, Replication, median};
 use crate::note::{Detail, Note, NoteKind};
 use crate::report::table::{Cell, Heading, Results};
 use crate::spudcan::Method;
@@ -157,7 +157,7 @@ impl Findings {
         let mut table = Results::new(names.map(|name| Heading::new(name).decimals(1)));
         for replication @ Replication { experiment, seeds, .. } in replications {
             for (index, score) in seeds[0].iter().enumerate() {
-                let each = |figure: fn(&Score) -> f64| {
+                let each = |figure: fn(&ContenderErrors) -> f64| {
                     replication.over_seeds(index).map(figure).filter(|it| it.is_finite())
                 };
                 let (mres, rmses) = (each(|score| score.mre), each(|score| score.rmse));

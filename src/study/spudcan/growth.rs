@@ -4,7 +4,7 @@ use ndarray::{Array2, ArrayView1, Axis, concatenate};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use super::contender::{Contender, Series, predict};
+use super::contender::{Contender, ContenderPeaks, predict};
 use super::data::Tests;
 use super::design::Group;
 use super::score::errors;
@@ -26,7 +26,7 @@ const MOST_DRAWS: usize = 15;
 /// The seabeds' series, apart from that of the paper's eight samples.
 const SERIES: u64 = 3;
 
-pub(super) struct Growth {
+pub(super) struct GrowingTraining {
     pub(super) seabeds: usize,
     pub(super) seeds: usize,
     pub(super) seed: u64,
@@ -49,7 +49,7 @@ pub(super) struct SizeErrors {
     pub(super) errors: Vec<(Contender, Vec<f64>)>,
 }
 
-impl Growth {
+impl GrowingTraining {
     pub(super) fn steps(&self) -> usize {
         self.sizes()
             .into_iter()
@@ -146,15 +146,16 @@ impl Seabeds {
             let columns = self.x.slice_axis(Axis(1), (..width).into());
             let [x, unseen] = [&whole.train, &whole.test].map(|rows| columns.select(Axis(0), rows));
             let model = auto.seed(seed).fit(Samples::new(x.view(), ArrayView1::from(&y))?)?;
-            series.push(Series::unexplained(
+            series.push(ContenderPeaks::unexplained(
                 contender,
                 model.predict(unseen.view())?.into_iter().map(Some),
             ));
         }
         let by_formula = self.test.iter().map(|&row| Some(self.x[[row, formula]]));
-        series.push(Series::unexplained(Contender::Classical(Method::Layered), by_formula));
-        let error =
-            |it: &Series| (it.contender, self.error(it.predictions.iter().map(|it| it.peak)));
+        series.push(ContenderPeaks::unexplained(Contender::Classical(Method::Layered), by_formula));
+        let error = |it: &ContenderPeaks| {
+            (it.contender, self.error(it.predictions.iter().map(|it| it.peak)))
+        };
         Ok(series.iter().map(error).collect())
     }
 }

@@ -2,13 +2,13 @@
 
 use rayon::prelude::*;
 
-use super::contender::{Contender, Series, predict};
+use super::contender::{Contender, ContenderPeaks, predict};
 use super::data::Tests;
 use super::design::{Group, random_group};
 use super::findings::Findings;
-use super::growth::Growth;
+use super::growth::GrowingTraining;
 use super::paper::{EXPERIMENTS, Experiment, Rows};
-use super::score::{Replication, Run, Score};
+use super::score::{ContenderErrors, ExperimentRun, Replication};
 use crate::error::require_within;
 use crate::model::pick;
 use crate::spudcan::Method;
@@ -81,8 +81,8 @@ impl Study {
             return Err(Error::invalid("three-layer tests", "must be four of each kind"));
         }
         let curves = self.growth().map(|growth| growth.run(&on_step)).transpose()?;
-        let sand = Comparison::new(sand_over_clay, &SAND_METHODS);
-        let clay = Comparison::new(three_layer, &[Method::Layered]);
+        let sand = TestsWithMethods::new(sand_over_clay, &SAND_METHODS);
+        let clay = TestsWithMethods::new(three_layer, &[Method::Layered]);
         let replicate = |experiment: &'static Experiment| {
             let (comparison, first) = match experiment.rows {
                 Rows::Random(_, first) => (&sand, first),
@@ -91,7 +91,8 @@ impl Study {
             let run = |repeat| comparison.run(experiment, self.seed, repeat).inspect(|_| on_step());
             let others = (1..self.repeats(experiment) as u64).into_par_iter();
             let others = others.map(|repeat| Ok(run(repeat)?.scores(experiment)));
-            let (shown, mut seeds) = (run(first)?, others.collect::<Result<Vec<Vec<Score>>>>()?);
+            let (shown, mut seeds) =
+                (run(first)?, others.collect::<Result<Vec<Vec<ContenderErrors>>>>()?);
             seeds.insert(0, shown.scores(experiment));
             Ok(Replication { experiment, shown, seeds })
         };
@@ -104,9 +105,9 @@ impl Study {
         })
     }
 
-    fn growth(&self) -> Option<Growth> {
+    fn growth(&self) -> Option<GrowingTraining> {
         let Self { seeds, seed, seabeds } = *self;
-        (seabeds > 0).then_some(Growth { seabeds, seeds, seed })
+        (seabeds > 0).then_some(GrowingTraining { seabeds, seeds, seed })
     }
 
     /// Table 1's second split is one of the repeats of its first, and needs none of its own.
@@ -120,18 +121,18 @@ impl Study {
 }
 
 /// Tests, with each classical method's peak for those that it covers.
-struct Comparison<'a> {
+struct TestsWithMethods<'a> {
     tests: &'a Tests,
     classical: Vec<(Method, Vec<Option<f64>>)>,
 }
 
-impl<'a> Comparison<'a> {
+impl<'a> TestsWithMethods<'a> {
     fn new(tests: &'a Tests, methods: &[Method]) -> Self {
         let peaks = |&method: &Method| (method, tests.peaks_by(method));
         Self { tests, classical: methods.iter().map(peaks).collect() }
     }
 
-    fn run(&self, experiment: &Experiment, seed: u64, repeat: u64) -> Result<Run> {
+    fn run(&self, experiment: &Experiment, seed: u64, repeat: u64) -> Result<ExperimentRun> {
         let groups = match experiment.rows {
             Rows::Random(sizes, _) => {
                 vec![random_group(self.tests.cases.len(), sizes, seed, repeat)]
@@ -139,7 +140,7 @@ impl<'a> Comparison<'a> {
             Rows::Listed(_, groups) => groups(),
         };
         let tested = |groups: &[Group]| groups.iter().flat_map(|it| it.test.clone()).collect();
-        let mut series: Vec<Series> = Vec::new();
+        let mut series: Vec<ContenderPeaks> = Vec::new();
         for alike in groups.chunk_by(Group::trains_like) {
             let group = Group { test: tested(alike), ..alike[0].clone() };
             let found = predict(self.tests, experiment.view, &group, seed.wrapping_add(repeat))?;
@@ -153,9 +154,9 @@ impl<'a> Comparison<'a> {
         let tested: Vec<usize> = tested(&groups);
         if groups[0].ridge.is_empty() {
             series.extend(self.classical.iter().map(|(method, peaks)| {
-                Series::unexplained(Contender::Classical(*method), pick(peaks, &tested))
+                ContenderPeaks::unexplained(Contender::Classical(*method), pick(peaks, &tested))
             }));
         }
-        Ok(Run { groups, measured: pick(&self.tests.peaks, &tested), series })
+        Ok(ExperimentRun { groups, measured: pick(&self.tests.peaks, &tested), series })
     }
 }

@@ -1,6 +1,6 @@
 //! The study as one HTML page: the paper's claims, and then its tables and Figures 2 to 10.
 
-use super::contender::{SETTINGS, Series, WILD_ERROR};
+use super::contender::{ContenderPeaks, SETTINGS, WILD_ERROR};
 use super::design::Group;
 use super::findings::{Findings, OVER_SEEDS, numbered};
 use super::growth::LearningCurves;
@@ -128,7 +128,7 @@ impl Chapter<'_> {
     /// The name and the `(measured, predicted)` pairs of each model that learns.
     fn learned(&self) -> impl Iterator<Item = (&'static str, Vec<(f64, f64)>)> {
         let run = &self.replication.shown;
-        let named = |series: &Series| (series.contender.name(), run.pairs(series));
+        let named = |series: &ContenderPeaks| (series.contender.name(), run.pairs(series));
         run.series.iter().filter(|series| series.contender.learns()).map(named)
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use statrs::statistics::{Data, Median};
 
-use super::contender::{Contender, Series};
+use super::contender::{Contender, ContenderPeaks};
 use super::design::Group;
 use super::paper::{Experiment, Rows};
 use crate::evaluate::Metrics;
@@ -12,16 +12,16 @@ use crate::note::Note;
 
 /// One experiment with one seed.
 #[derive(Debug, Clone)]
-pub(super) struct Run {
+pub(super) struct ExperimentRun {
     pub(super) groups: Vec<Group>,
     /// The peaks of the groups' test rows, in turn.
     pub(super) measured: Vec<f64>,
-    pub(super) series: Vec<Series>,
+    pub(super) series: Vec<ContenderPeaks>,
 }
 
 /// One model's errors in one run. They are NaN if it covers no test.
 #[derive(Debug, Clone)]
-pub(super) struct Score {
+pub(super) struct ContenderErrors {
     pub(super) contender: Contender,
     pub(super) rows: usize,
     /// Mean relative error, per cent.
@@ -35,18 +35,18 @@ pub(super) struct Score {
     pub(super) wildest: Option<(f64, Note)>,
 }
 
-impl Run {
+impl ExperimentRun {
     /// `(measured, predicted)` for those of `rows` that `series` covers.
-    fn pairs_in(&self, series: &Series, rows: Range<usize>) -> Vec<(f64, f64)> {
+    fn pairs_in(&self, series: &ContenderPeaks, rows: Range<usize>) -> Vec<(f64, f64)> {
         rows.filter_map(|row| Some((self.measured[row], series.predictions[row].peak?))).collect()
     }
 
-    pub(super) fn pairs(&self, series: &Series) -> Vec<(f64, f64)> {
+    pub(super) fn pairs(&self, series: &ContenderPeaks) -> Vec<(f64, f64)> {
         self.pairs_in(series, 0..self.measured.len())
     }
 
-    pub(super) fn scores(&self, experiment: &Experiment) -> Vec<Score> {
-        let score = |series: &Series| {
+    pub(super) fn scores(&self, experiment: &Experiment) -> Vec<ContenderErrors> {
+        let score = |series: &ContenderPeaks| {
             let pairs = self.pairs(series);
             let (mre, rmse) = errors(&pairs);
             let in_part = |&(first, last, _): &_| errors(&self.pairs_in(series, first - 1..last)).0;
@@ -55,7 +55,7 @@ impl Run {
                     Some(((it.peak? / measured - 1.0).abs(), it.reason.as_ref()?))
                 });
             let wildest = wild.clone().max_by(|a, b| a.0.total_cmp(&b.0));
-            Score {
+            ContenderErrors {
                 contender: series.contender,
                 rows: pairs.len(),
                 mre,
@@ -86,14 +86,17 @@ pub(super) fn median(values: impl IntoIterator<Item = f64>) -> f64 {
 #[derive(Debug, Clone)]
 pub(super) struct Replication {
     pub(super) experiment: &'static Experiment,
-    pub(super) shown: Run,
+    pub(super) shown: ExperimentRun,
     /// For each seed, the score of each series. The first is that of the run shown.
-    pub(super) seeds: Vec<Vec<Score>>,
+    pub(super) seeds: Vec<Vec<ContenderErrors>>,
 }
 
 impl Replication {
     /// The scores of series `index`, one for each seed.
-    pub(super) fn over_seeds(&self, index: usize) -> impl Iterator<Item = &Score> + Clone {
+    pub(super) fn over_seeds(
+        &self,
+        index: usize,
+    ) -> impl Iterator<Item = &ContenderErrors> + Clone {
         self.seeds.iter().map(move |scores| &scores[index])
     }
 

@@ -153,7 +153,7 @@ fn a_wild_prediction_names_the_feature_that_is_out_of_reach() {
 #[test]
 fn the_training_set_grows_from_four_rows_for_every_model() {
     let (growth, steps) =
-        (growth::Growth { seabeds: 16, seeds: 1, seed: 0 }, std::sync::Mutex::new(0));
+        (growth::GrowingTraining { seabeds: 16, seeds: 1, seed: 0 }, std::sync::Mutex::new(0));
     let curves = growth.run(&|| *steps.lock().unwrap() += 1).unwrap();
     assert_eq!(steps.into_inner().unwrap(), growth.steps());
     assert!(curves.sizes.iter().map(|size| size.training_rows).eq([4, 8, 12]));
