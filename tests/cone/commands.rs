@@ -62,7 +62,7 @@ fn a_pile_takes_the_cone_methods_and_needs_a_water_table() {
     pile("dry.csv", "toe depth [m]", "18").refused(&["water table"]);
     let deep = pile("deep.csv", "toe depth [m],water table [m]", "25.8,1");
     assert!(
-        deep.stderr.contains("sounding ends at 26 m, above the bottom of the toe zone"),
+        deep.stderr.contains("sounding.gef ends at 26 m, above the bottom of the toe zone"),
         "{deep:?}"
     );
 }

@@ -96,7 +96,7 @@ fn readings(survey: Node, area_ratio: Option<f64>) -> Result<Vec<ConeReading>, S
     // One reading too many is enough for the sounding to be refused.
     for (record, position) in records.zip(1..=MAX_READINGS + 1) {
         fields.clear();
-        fields.extend(record.split(|letter| letter == between_fields).take(FIELDS + 1));
+        fields.extend(record.split([between_fields]).take(FIELDS + 1));
         if fields.len() != FIELDS {
             return Err(format!(
                 "record {position} does not have {FIELDS} values; is it truncated?"

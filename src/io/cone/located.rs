@@ -36,7 +36,7 @@ pub(super) struct Setup {
 
 impl Setup {
     /// Headers hold 0 or a void marker for what was not recorded.
-    pub fn without_placeholders(self) -> Self {
+    pub(super) fn without_placeholders(self) -> Self {
         Self {
             area_ratio: self.area_ratio.filter(|ratio| (0.3..=1.0).contains(ratio)),
             pre_excavation: self.pre_excavation.map(f64::abs).filter(|&depth| depth < 999.0),
@@ -55,7 +55,7 @@ impl LocatedSounding {
         let record = record.with_pre_excavation(setup.pre_excavation.unwrap_or(0.0));
         let (sounding, notes) =
             record.sounding().map_err(|fault| Error::in_file(file, None, fault))?;
-        let notes = placed(notes, file, name);
+        let (sounding, notes) = (sounding.with_source(file), placed(notes, file, name));
         Ok(Self {
             name: name.into(),
             sounding,

@@ -174,6 +174,7 @@ impl<'a> SoundingColumns<'a> {
         let (sounding, notes) = FieldRecord::new([readings])
             .sounding()
             .map_err(|fault| table.error(None, None, format!("{name}: {fault}")))?;
+        let sounding = sounding.with_source(table.file());
         let notes = placed(notes, table.file(), name);
         let water = self.single("water table", rows)?.map(Water::at);
         let ground_level = self.single("ground level", rows)?;

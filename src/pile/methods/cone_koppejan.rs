@@ -34,7 +34,7 @@ pub(super) struct Koppejan {
 
 impl Koppejan {
     /// `q` gives the resistance that the method averages.
-    pub fn new(log: &ConeLog, width: f64, q: impl Fn(&Slice) -> f64) -> Self {
+    pub(super) fn new(log: &ConeLog, width: f64, q: impl Fn(&Slice) -> f64) -> Self {
         let mut spans: Vec<JoinedSlices> = Vec::new();
         for (slice, length) in log.between(0.0, f64::INFINITY) {
             let (bottom, q) = (slice.bottom, q(slice));
@@ -51,7 +51,7 @@ impl Koppejan {
 
     /// The cone resistance to design a toe with: a method's `mean`, or less if a weak bed is near
     /// or the toe is too shallow for the whole failure zone to form above it.
-    pub fn for_design(&self, log: &ConeLog, toe: f64, mean: f64) -> f64 {
+    pub(super) fn for_design(&self, log: &ConeLog, toe: f64, mean: f64) -> f64 {
         let embedded = ((toe - self.surface) / (ABOVE * self.width)).clamp(0.0, 1.0);
         (embedded * mean).min(TO_PLAIN_MEAN * self.average(log, toe))
     }
@@ -73,7 +73,7 @@ impl Koppejan {
     /// A is the mean from the toe down to that end. B is the mean of the running minimum on the
     /// way back up to the toe, and C that of the same minimum carried on above it. Ground above the
     /// toe that is untested or absent counts as zero; below it, the zone ends where the readings do.
-    pub fn average(&self, log: &ConeLog, toe: f64) -> f64 {
+    pub(super) fn average(&self, log: &ConeLog, toe: f64) -> f64 {
         // Upward from the toe: each new minimum, with the length over which it holds.
         let mut above: Vec<(f64, f64)> = Vec::with_capacity(64);
         for (span, length) in self.between(toe - ABOVE * self.width, toe).rev() {

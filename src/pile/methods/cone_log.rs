@@ -68,14 +68,21 @@ pub(super) struct ConeLog {
     /// The ground surface after scour.
     surface: f64,
     is_sounding: bool,
+    /// What a message calls it.
+    name: String,
 }
 
 impl ConeLog {
-    pub fn new(case: &PileCase) -> Result<Self, Note> {
+    pub(super) fn new(case: &PileCase) -> Result<Self, Note> {
         let (profile, surface) = (case.profile(), case.scour_depth());
         let (slices, index, untested) = Default::default();
+        let name = match profile.cone().map(|cone| cone.sounding().source()) {
+            Some(Some(source)) => format!("sounding in {source}"),
+            Some(None) => "sounding".into(),
+            None => "log".into(),
+        };
         let mut log =
-            Self { slices, index, untested, surface, is_sounding: profile.cone().is_some() };
+            Self { slices, index, untested, surface, name, is_sounding: profile.cone().is_some() };
         if let Some(cone) = profile.cone() {
             log.slices.reserve((profile.depth() * ConeSample::PER_METRE) as usize + 2);
             cone.samples().for_each(|sample| log.add_sample(sample));
@@ -129,11 +136,11 @@ impl ConeLog {
         self.untested.push(Untested { top, bottom, reason, stops_shaft });
     }
 
-    pub fn is_sounding(&self) -> bool {
+    pub(super) fn is_sounding(&self) -> bool {
         self.is_sounding
     }
 
-    pub fn surface(&self) -> f64 {
+    pub(super) fn surface(&self) -> f64 {
         self.surface
     }
 
@@ -156,12 +163,12 @@ impl ConeLog {
         self.position(top)..self.position(bottom.max(top)) + 1
     }
 
-    pub fn at(&self, depth: f64) -> &Slice {
+    pub(super) fn at(&self, depth: f64) -> &Slice {
         &self.slices[self.position(depth)]
     }
 
     /// Each slice between two depths, with its thickness there.
-    pub fn between(&self, top: f64, bottom: f64) -> impl Iterator<Item = (&Slice, f64)> {
+    pub(super) fn between(&self, top: f64, bottom: f64) -> impl Iterator<Item = (&Slice, f64)> {
         let top = top.max(self.surface);
         let part = move |slice: &Slice| slice.bottom.min(bottom) - slice.top.max(top);
         let slices = self.slices[self.positions(top, bottom)].iter();
@@ -169,7 +176,7 @@ impl ConeLog {
     }
 
     /// The mean of a value over the ground between two depths.
-    pub fn mean(&self, top: f64, bottom: f64, value: impl Fn(&Slice) -> f64) -> f64 {
+    pub(super) fn mean(&self, top: f64, bottom: f64, value: impl Fn(&Slice) -> f64) -> f64 {
         let add = |(sum, length), (slice, part)| (sum + value(slice) * part, length + part);
         let (sum, length) = self.between(top, bottom).fold((0.0, 0.0), add);
         if length > 0.0 { sum / length } else { value(self.at(top)) }
@@ -181,26 +188,25 @@ impl ConeLog {
     }
 
     /// Declines a shaft that passes soil without `qc`.
-    pub fn require_shaft(&self, top: f64, bottom: f64) -> Result<(), Note> {
+    pub(super) fn require_shaft(&self, top: f64, bottom: f64) -> Result<(), Note> {
         let obstacle = self.untested_between(top, bottom).find(|it| it.stops_shaft);
         obstacle.map_or(Ok(()), |it| Err(it.reason.clone()))
     }
 
     /// Declines a toe unless all the ground from it down to `needed` was tested.
-    pub fn require_toe_zone(&self, toe: f64, needed: f64) -> Result<(), Note> {
+    pub(super) fn require_toe_zone(&self, toe: f64, needed: f64) -> Result<(), Note> {
         if let Some(untested) = self.untested_between(toe, needed).next() {
             return Err(untested.reason.clone());
         }
         if needed <= self.end() + DEPTH_TOLERANCE {
             return Ok(());
         }
-        let log = if self.is_sounding { "sounding" } else { "log" };
-        let note = ENDS_ABOVE_TOE_ZONE.note().with("log", Detail::Text(log.into()));
+        let note = ENDS_ABOVE_TOE_ZONE.note().with("log", &self.name);
         Err(note.with("end", Detail::Length(self.end())).with("needed", Detail::Length(needed)))
     }
 
     /// How far the tested ground runs on below a toe, down to `limit` at most.
-    pub fn tested_to(&self, toe: f64, limit: f64) -> f64 {
+    pub(super) fn tested_to(&self, toe: f64, limit: f64) -> f64 {
         self.untested_between(toe, limit).next().map_or(limit.min(self.end()), |it| it.top)
     }
 }
@@ -225,7 +231,7 @@ pub(super) struct RunningSums<const N: usize> {
 }
 
 impl<const N: usize> RunningSums<N> {
-    pub fn new(log: &ConeLog, values: impl Fn(&Slice) -> [f64; N]) -> Self {
+    pub(super) fn new(log: &ConeLog, values: impl Fn(&Slice) -> [f64; N]) -> Self {
         let mut above = Vec::with_capacity(log.slices.len() + 1);
         let mut sums = [0.0; N];
         above.push(sums);
@@ -238,7 +244,7 @@ impl<const N: usize> RunningSums<N> {
     }
 
     #[inline]
-    pub fn down_to(&self, log: &ConeLog, depth: f64) -> [f64; N] {
+    pub(super) fn down_to(&self, log: &ConeLog, depth: f64) -> [f64; N] {
         let position = log.position(depth);
         let (slice, upper, lower) =
             (&log.slices[position], self.above[position], self.above[position + 1]);

@@ -112,7 +112,7 @@ pub(super) struct Lcpc {
 }
 
 impl Lcpc {
-    pub fn new(case: &PileCase) -> Result<Self, Note> {
+    pub(super) fn new(case: &PileCase) -> Result<Self, Note> {
         let surface = match (case.pile().pile_type(), case.pile().material()) {
             (PileType::OpenPipe | PileType::ClosedPipe | PileType::H, _) => Surface::Steel,
             (_, Material::Concrete) => Surface::Concrete,

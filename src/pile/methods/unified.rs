@@ -169,7 +169,7 @@ fn sand_share(direction: Direction) -> f64 {
 }
 
 impl Unified {
-    pub fn new(case: &PileCase, settings: &Settings) -> Result<Self, Note> {
+    pub(super) fn new(case: &PileCase, settings: &Settings) -> Result<Self, Note> {
         if case.pile().pile_type() == PileType::H {
             return Err(H_SECTION.note());
         }

@@ -73,7 +73,10 @@ pub(super) struct Classification {
 
 impl Classification {
     /// For ground that is too weak to give the cone any net resistance.
-    pub const CLAY: Self = Self { ic: 3.3, is_sensitive: false };
+    pub(super) const CLAY: Self = Self { ic: 3.3, is_sensitive: false };
+
+    /// For ground that is too strong to be anything else.
+    pub(super) const SAND: Self = Self { ic: 2.0, is_sensitive: false };
 
     /// From the net cone resistance qt − σv, the sleeve friction and the effective stress, in kPa.
     /// `None` unless all are above zero.
@@ -84,7 +87,7 @@ impl Classification {
     /// Ic  = √((3.47 − log Qtn)² + (log Fr + 1.22)²)
     /// n   = min(1, 0.381 Ic + 0.05 σ′v / pa − 0.15)
     /// ```
-    pub fn new(net: f64, fs: f64, stress: f64) -> Option<Self> {
+    pub(super) fn new(net: f64, fs: f64, stress: f64) -> Option<Self> {
         if !(net > 0.0 && fs > 0.0 && stress >= LEAST_STRESS) {
             return None;
         }
@@ -106,7 +109,7 @@ impl Classification {
         Some(Self { ic, is_sensitive }).filter(|_| ic.is_finite())
     }
 
-    pub fn behaviour(self) -> SoilBehaviour {
+    pub(super) fn behaviour(self) -> SoilBehaviour {
         if self.is_sensitive { SoilBehaviour::SensitiveClay } else { SoilBehaviour::of(self.ic) }
     }
 }

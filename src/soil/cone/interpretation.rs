@@ -40,6 +40,9 @@ const UNCLASSIFIED: NoteKind = NoteKind::caution(
 const SENSITIVE: NoteKind =
     NoteKind::caution("cone-sensitive", "{length} is sensitive clay, which weakens when disturbed");
 
+/// No clay gives more than this, so such a reading never borrows the class of one, kPa.
+const HARDEST_CLAY_QT: f64 = 20_000.0;
+
 /// Less than this of any kind of ground is not worth a note, m.
 const NOTABLE_LENGTH: f64 = 0.25;
 
@@ -111,10 +114,10 @@ pub(crate) struct ConeSample {
 impl ConeSample {
     /// Slices lie on a grid of this many to the metre, so that no result depends on how often the
     /// cone was read.
-    pub const PER_METRE: f64 = 100.0;
+    pub(crate) const PER_METRE: f64 = 100.0;
 
     /// From this Ic up the cone is undrained.
-    pub const UNDRAINED_IC: f64 = UNDRAINED_IC;
+    pub(crate) const UNDRAINED_IC: f64 = UNDRAINED_IC;
 
     /// The slices of that grid between two depths, with the first and last cut to fit.
     fn slices(top: f64, bottom: f64) -> impl Iterator<Item = (f64, f64)> {
@@ -352,6 +355,9 @@ impl Interpretation {
                 let own =
                     Classification::new(net(index), fs, stress).unwrap_or(Classification::CLAY);
                 class = if own.ic > class.ic { own } else { class };
+            }
+            if reading.resistances().1 > HARDEST_CLAY_QT && class.ic > Classification::SAND.ic {
+                class = Classification::SAND;
             }
             self.states[index].class = class;
         }

@@ -54,6 +54,7 @@ pub struct Sounding {
     gaps: Vec<Gap>,
     /// The depth of the first reading of each downhole push, from the top down.
     pub(super) push_starts: Vec<f64>,
+    source: Option<Box<str>>,
     nkt: Nkt,
 }
 
@@ -97,8 +98,13 @@ impl Sounding {
         }
         check_friction(&readings)?;
         let gaps = gaps(&readings, &follows_void);
-        let sounding =
-            Self { readings: readings.into(), gaps, push_starts: Vec::new(), nkt: Nkt::default() };
+        let sounding = Self {
+            readings: readings.into(),
+            gaps,
+            push_starts: Vec::new(),
+            source: None,
+            nkt: Nkt::default(),
+        };
         if sounding.stretches().all(|stretch| stretch.len() < 2) {
             return Err(Error::invalid("qc", "every reading stands alone between voids"));
         }
@@ -109,6 +115,17 @@ impl Sounding {
     #[must_use]
     pub fn with_nkt(self, nkt: Nkt) -> Self {
         Self { nkt, ..self }
+    }
+
+    /// Says where the readings came from, such as their file, for messages.
+    #[must_use]
+    pub fn with_source(self, source: &str) -> Self {
+        Self { source: Some(source.into()), ..self }
+    }
+
+    /// Where the readings came from, if that was said.
+    pub fn source(&self) -> Option<&str> {
+        self.source.as_deref()
     }
 
     /// The cone factor.
@@ -187,6 +204,8 @@ struct SavedSounding {
     readings: Vec<ConeReading>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     push_starts: Vec<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    source: Option<Box<str>>,
     #[serde(default)]
     nkt: Nkt,
 }
@@ -199,6 +218,7 @@ impl From<Sounding> for SavedSounding {
         Self {
             readings: sounding.readings.iter().copied().chain(voids).collect(),
             push_starts: sounding.push_starts,
+            source: sounding.source,
             nkt: sounding.nkt,
         }
     }
@@ -208,6 +228,11 @@ impl TryFrom<SavedSounding> for Sounding {
     type Error = Error;
 
     fn try_from(saved: SavedSounding) -> Result<Self> {
-        Ok(Self { push_starts: saved.push_starts, nkt: saved.nkt, ..Self::new(saved.readings)? })
+        Ok(Self {
+            push_starts: saved.push_starts,
+            source: saved.source,
+            nkt: saved.nkt,
+            ..Self::new(saved.readings)?
+        })
     }
 }

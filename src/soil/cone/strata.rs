@@ -33,9 +33,6 @@ const CLAYEY_FR: (f64, f64) = (0.7, 1.4);
 /// Over this range of Bq, excess pore pressure over net resistance, a silt becomes undrained.
 const UNDRAINED_BQ: (f64, f64) = (0.1, 0.3);
 
-/// No clay gives more net resistance than this, whatever Ic a reading has borrowed, kPa.
-const HARDEST_CLAY_NET: f64 = 30_000.0;
-
 /// The misfit of Ic counts this many times that of the resistance.
 const IC_WEIGHT: f64 = 2.0;
 
@@ -60,7 +57,7 @@ pub(super) enum Draining {
 }
 
 impl Draining {
-    pub fn of(ic: f64) -> Self {
+    pub(super) fn of(ic: f64) -> Self {
         match ic {
             _ if ic < UNCERTAIN_IC.0 => Self::Drained,
             _ if ic < UNCERTAIN_IC.1 => Self::Uncertain,
@@ -81,16 +78,16 @@ pub(super) struct ConeBed {
 }
 
 impl ConeBed {
-    pub fn thickness(&self) -> f64 {
+    pub(super) fn thickness(&self) -> f64 {
         self.bottom - self.top
     }
 
-    pub fn kind(&self) -> Draining {
+    pub(super) fn kind(&self) -> Draining {
         Draining::of(self.ic)
     }
 
     /// The mean of `beds` by thickness, which follow one another. `beds` must not be empty.
-    pub fn joining(beds: impl IntoIterator<Item = Self>) -> Self {
+    pub(super) fn joining(beds: impl IntoIterator<Item = Self>) -> Self {
         let add = |above: Self, below: Self| {
             let share = below.thickness() / (above.thickness() + below.thickness());
             let mean = |upper: f64, lower: f64| upper + share * (lower - upper);
@@ -101,11 +98,11 @@ impl ConeBed {
     }
 
     /// The cell that holds it, on a grid of this many to the metre.
-    pub fn cell(&self, per_metre: f64) -> usize {
+    pub(super) fn cell(&self, per_metre: f64) -> usize {
         ((self.top + self.bottom) / 2.0 * per_metre) as usize
     }
 
-    pub fn touches(&self, below: &Self) -> bool {
+    pub(super) fn touches(&self, below: &Self) -> bool {
         below.top - self.bottom < DEPTH_TOLERANCE
     }
 
@@ -151,9 +148,6 @@ fn mend_false_start(opening: &mut [ConeBed]) {
 /// pore pressure that the cone cannot shed.
 fn drainage_index(sample: &ConeSample, net: f64) -> f64 {
     let (mut ic, clay) = (sample.ic, TELLING_IC.1);
-    if net > HARDEST_CLAY_NET {
-        return ic.min(TELLING_IC.0);
-    }
     if ic >= clay || net <= 0.0 {
         return ic;
     }
