@@ -304,3 +304,14 @@ fn holes_too_far_apart_in_level_are_compared_by_depth_with_a_warning() {
     assert_eq!(design.outcome, Some(Outcome::Carried));
     assert!((8.0..10.0).contains(&depth(&design)) && says(&design, "no-common-level"));
 }
+
+#[test]
+fn a_given_toe_in_peat_fails_and_one_in_rock_is_not_assessed() {
+    let outcome = |soil| {
+        let layers =
+            [own(0.0, 10.0, 5.0, 0.0), Layer::new(10.0, 12.0, soil), own(12.0, 30.0, 80.0, 4000.0)];
+        design(Toe::Depth(11.0), needing(1000.0), [ground(layers)]).outcome
+    };
+    assert_eq!(outcome(Soil::Peat), Some(Outcome::TooShort));
+    assert_eq!(outcome(Soil::Rock), Some(Outcome::NotAssessed));
+}

@@ -51,3 +51,19 @@ fn every_real_hole_with_spts_gives_a_capacity_or_a_reason() {
         assert_eq!(assess(&scratch.file("layers.csv", table)), rows);
     }
 }
+
+#[test]
+#[ignore = "needs GEOCAPACITY_DATA"]
+fn each_real_site_gives_a_length_or_says_what_to_supply_in_few_lines() {
+    let scratch = Scratch::new();
+    let piles = "type,shape,width [mm],design load [kN],safety factor\nprecast,square,350,400,2.5";
+    let piles = scratch.file("piles.csv", piles);
+    for file in ["44315.ags", "2370644.ags", "M621-widening.ags"] {
+        let site = data(&format!("ags/{file}"));
+        let options = ["--water-table", "2m", "--summary", "--format", "csv"];
+        let run = run(&[&["pile", &piles, "--layers", &site], &options[..]].concat()).ok();
+        let says_what = run.stderr.lines().next().unwrap().contains("give that layer");
+        assert!(run.stderr.lines().count() <= 15, "{file}");
+        assert!(says_what || number(&run.rows()[0], "required length [m]") > 5.0, "{file}");
+    }
+}

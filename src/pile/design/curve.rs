@@ -4,7 +4,7 @@ use super::resistance::{DesignResistance, Probe, ToeTrial, Unjudged};
 use crate::note::{Detail, Note, NoteKind};
 use crate::pile::case::PileCase;
 use crate::pile::ground_notes::{full_embedment, toe_reach};
-use crate::soil::{DEPTH_TOLERANCE, Layer, SoilClass};
+use crate::soil::{DEPTH_TOLERANCE, Layer, Soil, SoilClass};
 
 const LOG_ENDS: NoteKind = NoteKind::caution("search-ends-with-log", "the log ends at {depth}");
 const ROCK_BEGINS: NoteKind = NoteKind::caution(
@@ -122,7 +122,15 @@ impl TrialsByDepth {
     /// Tries the case's own toe alone, as step 0.
     pub fn at_toe(profile: usize, method: &'static str, resistance: &DesignResistance) -> Self {
         let depth = resistance.case().toe_depth();
-        match resistance.at(depth) {
+        let soil = resistance.case().toe_layer().soil();
+        let trial = match resistance.at(depth) {
+            // Such ground is known not to bear, unlike rock or soil that holds no test.
+            Err(Unjudged::Toe(_)) if matches!(soil, Soil::Peat | Soil::Void | Soil::MadeGround) => {
+                Ok(ToeTrial::default())
+            }
+            trial => trial,
+        };
+        match trial {
             Err(Unjudged::Shaft(reason) | Unjudged::Toe(reason)) => {
                 Self::declined(profile, method, reason)
             }

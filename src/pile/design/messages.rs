@@ -61,7 +61,7 @@ const SET_BY_SHORT_PROFILE: NoteKind = NoteKind::warning(
      it has {share} of what is needed and {reason}; nothing shows that the load is carried there",
 );
 const TAKES_NO_PART: NoteKind =
-    NoteKind::caution("method-takes-no-part", "takes no part in the design: {reason}");
+    NoteKind::warning("method-takes-no-part", "takes no part in the design: {reason}");
 const SKIPPED: NoteKind = NoteKind::caution("method-skipped", "skipped: {reason}");
 const LEARNED_SKIPPED: NoteKind = NoteKind::info("learned-skipped", "skipped: {reason}");
 const NO_RESULT: NoteKind = NoteKind::warning("no-result", "no method gives a result: {reason}");
@@ -349,6 +349,8 @@ impl Design {
             .iter()
             .filter_map(|it| Some((&*it.method, it.capacity.as_ref().ok()?.notes())));
 
+        let with_results = profile.methods.iter().filter(|result| result.capacity.is_ok());
+        let with_results: Vec<&str> = with_results.map(|result| &*result.method).collect();
         let mut said: Vec<(&Note, Vec<&str>)> = Vec::new();
         for (method, own) in kept.chain(made.iter().map(|(method, own)| (*method, &own[..]))) {
             for note in own.iter().filter(|it| self.load.is_none() || !is_allowed_for_in_design(it))
@@ -361,7 +363,7 @@ impl Design {
         }
         notes.extend(said.into_iter().map(|(note, methods)| {
             let note = note.clone();
-            if methods.len() == profile.methods.len() && methods != ["learned"] {
+            if methods.iter().eq(with_results.iter()) {
                 about(note)
             } else if note.severity() == Severity::Warning || note.is(&SKIPPED) {
                 note.about(format!("{subject} ({})", methods.join(", ")))
