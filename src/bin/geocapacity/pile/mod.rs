@@ -27,9 +27,14 @@ use crate::output::{Output, Units};
 use crate::saving::Report;
 
 /// Piles are designed and printed in batches of about this many pairs of a pile and a profile, so
-/// that a long run needs little memory. An aligned table repeats its headings for each batch.
-const PAIRS_IN_A_BATCH: usize = 1_000;
-const BATCHES_AT_ONCE: usize = 8;
+/// that a long run needs little memory. Aligned text repeats its headings for each, so it has fewer.
+const PAIRS_IN_A_BATCH: usize = 125;
+const PAIRS_IN_AN_ALIGNED_BATCH: usize = 1_000;
+const BATCHES_AT_ONCE: usize = 16;
+
+/// Designs are kept for the report until they hold this many pairs, and this many piles.
+const REPORTED_PAIRS: usize = 1_000;
+const REPORTED_PILES: usize = 25;
 
 /// Axial capacity of driven piles, and the length that a design load needs
 #[derive(clap::Args)]
@@ -142,12 +147,18 @@ impl Args {
         tables: &Tables,
         candidates: &[Candidate],
     ) -> Result<(Vec<Design>, Vec<Note>)> {
+        let is_aligned = self.output.format == Format::Table;
+        let size = if is_aligned { PAIRS_IN_AN_ALIGNED_BATCH } else { PAIRS_IN_A_BATCH };
         let mut pairs = 0;
         let batches = candidates.chunk_by(|candidate, _| {
             pairs += candidate.profiles().len();
-            pairs < PAIRS_IN_A_BATCH || std::mem::take(&mut pairs) == 0
+            pairs < size || std::mem::take(&mut pairs) == 0
         });
         let batches: Vec<_> = batches.enumerate().collect();
+        let is_reported = |index: usize| {
+            let mut piles_before = batches[..index].iter().flat_map(|(_, batch)| *batch);
+            index * size < REPORTED_PAIRS || piles_before.nth(REPORTED_PILES - 1).is_none()
+        };
         let (mut reported, mut notes) = (Vec::new(), Vec::new());
         for at_once in batches.chunks(BATCHES_AT_ONCE) {
             let work = |&(index, batch): &(usize, &[Candidate])| {
@@ -155,7 +166,7 @@ impl Args {
                 let part = Part { is_first: index == 0, is_last: index + 1 == batches.len() };
                 let text = self.render(tables, &designs, part);
                 let notes = gathered(designs.iter().flat_map(Design::notes));
-                Ok((text, notes, if part.is_first { designs } else { Vec::new() }))
+                Ok((text, notes, if is_reported(index) { designs } else { Vec::new() }))
             };
             for (text, own, designs) in at_once.par_iter().map(work).collect::<Result<Vec<_>>>()? {
                 self.output.print_text(&text)?;
