@@ -89,15 +89,21 @@ impl Soil {
 
 /// The delta of the API RP 2A soil class. Silt lies two classes below sand of the same density.
 pub(super) fn delta_from_n(soil: Soil, n_corrected: f64) -> f64 {
-    let class = [4.0, 10.0, 30.0, 50.0].partition_point(|&last| last < n_corrected.round());
-    let class = if soil == Soil::Silt { class.saturating_sub(2) } else { class };
-    15.0 + 5.0 * class as f64
+    const CLASS_LIMITS: [f64; 4] = [4.5, 10.5, 30.5, 50.5];
+    // A class is reached this far past its limit: a step would add half to the capacity at once.
+    const RAMP: f64 = 0.1;
+    let reached = |limit: f64| ((n_corrected / limit - 1.0) / RAMP).clamp(0.0, 1.0);
+    delta_of_class(soil, CLASS_LIMITS.map(reached).iter().sum())
 }
 
 /// As [`delta_from_n`], by relative density: straight lines between the middles of API's classes.
 pub(super) fn delta_from_density(soil: Soil, relative_density: f64) -> f64 {
     const CLASS_MIDDLES: [f64; 5] = [0.075, 0.25, 0.5, 0.75, 0.925];
     let class = chart::read(&CLASS_MIDDLES, &[0.0, 1.0, 2.0, 3.0, 4.0], relative_density);
+    delta_of_class(soil, class)
+}
+
+fn delta_of_class(soil: Soil, class: f64) -> f64 {
     let class = if soil == Soil::Silt { (class - 2.0).max(0.0) } else { class };
     15.0 + 5.0 * class
 }
@@ -133,8 +139,10 @@ mod tests {
     }
 
     #[test]
-    fn api_classes_change_after_each_band() {
-        let deltas = [4.0, 5.0, 10.0, 11.0, 30.0, 31.0, 50.0, 51.0];
+    fn api_classes_change_after_each_band_without_a_step() {
+        let delta = |step: i32| delta_from_n(Soil::Sand, 1.01f64.powi(step));
+        assert!((0..500).all(|step| (0.0..0.6).contains(&(delta(step + 1) - delta(step)))));
+        let deltas = [4.0, 5.0, 10.0, 12.0, 30.0, 34.0, 50.0, 56.0];
         let deltas = deltas.map(|n| delta_from_n(Soil::Sand, n));
         assert_eq!(deltas, [15.0, 20.0, 20.0, 25.0, 25.0, 30.0, 30.0, 35.0]);
     }

@@ -98,18 +98,13 @@ impl Description {
         allowed(count, self.density)
     }
 
-    fn read_soils(&mut self, sentence: &[&str], main: Range<usize>, later: &[&str]) {
-        let first = soil_of(&sentence[main.clone()]);
-        let mut others = joined_soils(sentence, main.end);
-        others.extend(sentence[main].iter().filter_map(|word| noun(word)).filter(|soil| {
+    fn read_soils(&mut self, main: &[&str], joined: &[JoinedSoil<'_>]) {
+        let first = soil_of(main);
+        let mut others: Vec<Soil> = joined.iter().map(|it| it.soil).collect();
+        others.extend(main.iter().filter_map(|word| noun(word)).filter(|soil| {
             // "Sand-clay" is both, but "sandstone gravel" is gravel.
             soil.is_mineral_soil() && first.is_some_and(Soil::is_mineral_soil)
         }));
-        for sentence in later.split(|word| *word == ".") {
-            if sentence.first().is_some_and(|word| is_change(word)) {
-                others.extend(joined_soils(sentence, 0));
-            }
-        }
         let Some(first) = first else { return };
         let principal = others.iter().copied().fold(first, weaker_kind);
         let behaves_otherwise = |soil: &Soil| {
@@ -119,11 +114,16 @@ impl Description {
         self.soils = [Some(principal), second];
     }
 
-    fn read_adjectives(&mut self, adjectives: &[&str]) {
+    /// A joined soil gives the scale that the principal one lacks: the consistency, in "Dense SAND
+    /// and soft CLAY".
+    fn read_adjectives(&mut self, adjectives: &[&str], joined: &[JoinedSoil<'_>]) {
+        let of_joined: Vec<&str> = joined.iter().flat_map(|it| it.adjectives).copied().collect();
         let band = |terms: &'static [Term]| {
-            let mut used = terms.iter().filter(|term| adjectives.contains(&term.name));
-            let weakest = used.next()?;
-            Some([weakest, used.next_back().unwrap_or(weakest)])
+            [adjectives, &of_joined].into_iter().find_map(|words| {
+                let mut used = terms.iter().filter(|term| words.contains(&term.name));
+                let weakest = used.next()?;
+                Some([weakest, used.next_back().unwrap_or(weakest)])
+            })
         };
         let has = |wanted| adjectives.iter().any(|word| role(word) == Some(wanted));
         (self.consistency, self.density) = (band(&CONSISTENCIES), band(&DENSITIES));
@@ -150,18 +150,21 @@ impl From<&str> for Description {
             start += sentence.len() + 1;
             Some((sentence, main_noun(sentence)?))
         });
-        let adjectives = match found {
+        match found {
             Some((sentence, main)) => {
                 let later = open.get(start..).unwrap_or_default();
-                description.read_soils(sentence, main.clone(), later);
-                adjectives(sentence, main.end, later)
+                let mut joined = joined_soils(sentence, main.end);
+                let changes = later.split(|word| *word == ".");
+                let changes = changes.filter(|it| it.first().is_some_and(|word| is_change(word)));
+                joined.extend(changes.flat_map(|sentence| joined_soils(sentence, 0)));
+                description.read_soils(&sentence[main.clone()], &joined);
+                description.read_adjectives(&adjectives(sentence, main.end, later), &joined);
             }
             None => {
                 description.soils = lesser_evidence(&words);
-                open
+                description.read_adjectives(&open, &[]);
             }
-        };
-        description.read_adjectives(&adjectives);
+        }
         if words.split(|word| is_mark(word)).any(is_fill_label) {
             description.soils = [Some(Soil::MadeGround), None];
         }
@@ -192,16 +195,24 @@ fn allowed(value: f64, band: Option<TermRange>) -> f64 {
     }
 }
 
+/// A principal soil after the first, with the words that stand before it.
+struct JoinedSoil<'a> {
+    soil: Soil,
+    adjectives: &'a [&'a str],
+}
+
 /// The other principal soils of a sentence, from `from` on.
-fn joined_soils(sentence: &[&str], from: usize) -> Vec<Soil> {
+fn joined_soils<'a>(sentence: &'a [&'a str], from: usize) -> Vec<JoinedSoil<'a>> {
     let is_interbedded = sentence.iter().any(|word| role(word) == Some(Role::Interbedded));
     let (mut soils, mut reached) = (Vec::new(), from);
     for run in noun_runs(sentence).filter(|run| run.start >= from) {
         let lead = &sentence[reached..run.start];
         let phrase = lead.rsplit(|word| is_mark(word)).next().unwrap_or_default();
-        let is_joined = (lead.len() == phrase.len() && role_at(lead, 0) == Some(Role::And))
-            || matches!(lead, [","] | [",", "and"])
-            || phrase.iter().any(|word| is_change(word));
+        // A symbol may come between, as in "SAND (SP) and CLAY (CL)".
+        let opening = phrase.iter().find(|word| symbol(word).is_none());
+        let is_listed = opening.is_some_and(|word| role(word) == Some(Role::And))
+            && !lead.iter().any(|word| matches!(role(word), Some(Role::With | Role::Amount)));
+        let is_joined = is_listed || lead == [","] || phrase.iter().any(|word| is_change(word));
         let soil = soil_of(&sentence[run.clone()]);
         let is_bed =
             is_interbedded && soil.is_some_and(|it| it.is_mineral_soil() || it == Soil::Peat);
@@ -210,7 +221,7 @@ fn joined_soils(sentence: &[&str], from: usize) -> Vec<Soil> {
         if (is_bed && !lead.contains(&"as"))
             || (is_joined && !is_made_of && is_principal(sentence, &run))
         {
-            soils.extend(soil);
+            soils.extend(soil.map(|soil| JoinedSoil { soil, adjectives: phrase }));
             reached = run.end;
         }
     }

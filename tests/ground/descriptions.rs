@@ -60,6 +60,8 @@ const CERTAIN: &[(&str, Soil)] = &[
     ("COBBLES and BOULDERS", Gravel),
     ("Spongy dark brown fibrous PEAT with clay bands", Peat),
     ("Very soft CLAY and PEAT", Peat),
+    ("Medium dense SAND, grey, and PEAT", Peat),
+    ("Stiff CLAY with gravel, cobbles, and sand", Clay),
     ("Structureless CHALK composed of silty GRAVEL", Chalk),
     ("Weak MUDSTONE, joints with clay fill", Rock),
     ("Extremely weak MUDSTONE recovered as a stiff gravelly CLAY", Rock),
@@ -95,6 +97,8 @@ const UNCERTAIN: &[(&str, Soil)] = &[
     ("SILT (ML), low plasticity", Silt),
     ("Organic SILT", Silt),
     ("Brown SAND, and clay", Sand),
+    ("Loose SAND, and soft CLAY", Sand),
+    ("Medium dense SAND (SP) and soft lean CLAY (CL)", Sand),
     ("Gravel, sand, silt and clay", Silt),
     ("SAND (becoming soft CLAY)", Sand),
     ("SC/CL", Sand),
@@ -166,6 +170,20 @@ fn each_reading_is_the_plain_soil_and_has_a_strength() {
     assert!((sandy.readings()[1].1.layers()[0].su_at(10.0).unwrap() - 24.58).abs() < 0.01);
     let clayey = filled(layer("SAND and CLAY").with_su(40.0));
     assert_eq!(clayey.readings()[0].1.layers()[0].phi(), Some(25.0));
+}
+
+/// BS 5930's soft clay ends at 40 kPa.
+#[test]
+fn a_second_soil_keeps_its_own_consistency() {
+    for text in [
+        "Medium dense SAND interbedded with soft CLAY",
+        "Medium dense SAND; interbedded with soft CLAY",
+        "Medium dense SAND (SP) and soft lean CLAY (CL)",
+        "COBBLES and BOULDERS in a soft clay matrix",
+    ] {
+        let mixed = filled(layer(text).with_n(20.0));
+        assert_eq!(mixed.readings()[1].1.layers()[0].su(), Some(40.0), "{text}");
+    }
 }
 
 #[test]
