@@ -56,7 +56,10 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | [`soil`], [`pile`], [`spudcan`] | Validated cases, the classical methods, and [`View`]s of them |
+//! | [`soil`] | Layers, profiles, boreholes and cone soundings |
+//! | [`pile`] | Capacity, settlement and design, by built-in methods or your own |
+//! | [`spudcan`] | Penetration curves, limit analysis and a leg's verdict |
+//! | [`note`], [`units`] | What is said beside a result, in SI or US units |
 //! | [`learn`] | The built-in [`Regressor`]s |
 //! | [`model`] | Datasets, and fitted models that can be saved and updated by a site's tests |
 //! | [`multiview`] | Blends of regressors through a [`Combiner`], with intervals |
@@ -105,3 +108,7 @@ pub use traits::{Combiner, Estimate, Predictor, Regressor, View, Weights};
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(all(doctest, feature = "cli"))]
+#[doc = include_str!("../docs/guides/library.md")]
+struct LibraryGuide;
