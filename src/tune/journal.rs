@@ -12,7 +12,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::record::{Outcome, Record};
+use super::record::{Record, TrialOutcome};
 use super::space::{Domain, Space};
 use crate::{Error, Result};
 
@@ -82,9 +82,9 @@ struct Attributes {
 impl TrialLine {
     fn new(space: &Space, record: &Record, [start, end]: Span) -> Self {
         let (state, failure) = match &record.outcome {
-            Outcome::Complete(_) => (COMPLETE, None),
-            Outcome::Pruned(_) => (PRUNED, None),
-            Outcome::Failed(reason) => (FAIL, Some(reason.clone())),
+            TrialOutcome::Complete(_) => (COMPLETE, None),
+            TrialOutcome::Pruned(_) => (PRUNED, None),
+            TrialOutcome::Failed(reason) => (FAIL, Some(reason.clone())),
         };
         let set = || {
             let pairs = space.parameters.iter().zip(&record.coordinates);
@@ -108,9 +108,9 @@ impl TrialLine {
     /// `None` if the line does not describe an ended trial in `space`.
     fn into_record(self, space: &Space) -> Option<Record> {
         let outcome = match self.state {
-            COMPLETE => Outcome::Complete(self.value?),
-            PRUNED => Outcome::Pruned(self.value?),
-            FAIL => Outcome::Failed(self.user_attrs.failure?),
+            COMPLETE => TrialOutcome::Complete(self.value?),
+            PRUNED => TrialOutcome::Pruned(self.value?),
+            FAIL => TrialOutcome::Failed(self.user_attrs.failure?),
             _ => return None,
         };
         let mut fits = true;

@@ -34,7 +34,7 @@ mod trial;
 pub use family::Family;
 pub use model::{AgainstAuto, TunedModel};
 pub use objective::Tuned;
-pub use record::{Outcome, Record};
+pub use record::{Record, TrialOutcome};
 pub use search::Search;
 pub use space::{Point, Space};
 pub use trial::{Progress, Summary, Trial};

@@ -10,7 +10,7 @@ const MOST_COMPARED: usize = 250;
 /// How a trial ended.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub enum Outcome {
+pub enum TrialOutcome {
     /// It ran to its end, with this score.
     Complete(f64),
     /// It was stopped behind the others, at this score.
@@ -19,7 +19,7 @@ pub enum Outcome {
     Failed(String),
 }
 
-impl Outcome {
+impl TrialOutcome {
     /// The score of a complete or pruned trial.
     pub fn score(&self) -> Option<f64> {
         match *self {
@@ -40,7 +40,7 @@ pub struct Record {
     /// The values tried.
     pub point: Point,
     /// How it ended.
-    pub outcome: Outcome,
+    pub outcome: TrialOutcome,
     /// The steps and scores that it reported on the way.
     pub reports: Vec<(usize, f64)>,
     /// Its score on test rows that chose nothing, where the objective has such rows.

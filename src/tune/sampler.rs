@@ -11,7 +11,7 @@ use std::sync::Arc;
 use rand::Rng;
 
 use super::parzen::Parzen;
-use super::record::{Outcome, Record, thinned};
+use super::record::{Record, TrialOutcome, thinned};
 use super::space::{Coordinates, Space};
 use crate::random::Generator;
 
@@ -73,8 +73,8 @@ fn leaders(history: &[Arc<Record>], count: usize) -> Vec<usize> {
 /// which steers the search away from them.
 fn merit(trial: &Record) -> (usize, f64) {
     match trial.outcome {
-        Outcome::Complete(score) => (usize::MAX, score),
-        Outcome::Pruned(score) => (trial.reports.len(), score),
-        Outcome::Failed(_) => (0, f64::NEG_INFINITY),
+        TrialOutcome::Complete(score) => (usize::MAX, score),
+        TrialOutcome::Pruned(score) => (trial.reports.len(), score),
+        TrialOutcome::Failed(_) => (0, f64::NEG_INFINITY),
     }
 }

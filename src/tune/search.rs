@@ -11,7 +11,7 @@ use std::time::SystemTime;
 use rayon::ScopeFifo;
 
 use super::journal::{Identity, Journal, Span};
-use super::record::{Outcome, Record};
+use super::record::{Record, TrialOutcome};
 use super::sampler::propose;
 use super::space::Space;
 use super::trial::{Progress, Summary, Trial};
@@ -143,10 +143,12 @@ impl Run<'_> {
         let mut trial =
             Trial { point, history, reports: Vec::new(), pruned: false, test_score: None };
         let outcome = match (self.objective)(&mut trial) {
-            Err(error) => Outcome::Failed(error.to_string()),
-            Ok(score) if !score.is_finite() => Outcome::Failed(format!("the score was {score}")),
-            Ok(score) if trial.pruned => Outcome::Pruned(score),
-            Ok(score) => Outcome::Complete(score),
+            Err(error) => TrialOutcome::Failed(error.to_string()),
+            Ok(score) if !score.is_finite() => {
+                TrialOutcome::Failed(format!("the score was {score}"))
+            }
+            Ok(score) if trial.pruned => TrialOutcome::Pruned(score),
+            Ok(score) => TrialOutcome::Complete(score),
         };
         let Trial { point, reports, test_score, .. } = trial;
         Record { point, outcome, reports, test_score, coordinates }
@@ -203,7 +205,7 @@ impl Ledger<'_> {
         let trials: Vec<Record> = self.ended.into_iter().map(Arc::unwrap_or_clone).collect();
         match (self.best, &trials[0].outcome) {
             (Some(best), _) => Ok(Summary { trials, best, resumed }),
-            (None, Outcome::Failed(reason)) => {
+            (None, TrialOutcome::Failed(reason)) => {
                 Err(Error::Numerical(format!("every trial failed; the first because {reason}")))
             }
             (None, _) => Err(Error::Numerical("no trial ran to its end".into())),

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::pruner::falls_behind;
-use super::record::{Outcome, Record};
+use super::record::{Record, TrialOutcome};
 use super::space::Point;
 
 /// What an objective is given: the values to try, and a way to learn that it may give up.
@@ -68,7 +68,7 @@ impl Summary {
 
     /// The number of trials that were pruned.
     pub fn pruned(&self) -> usize {
-        self.trials.iter().filter(|trial| matches!(trial.outcome, Outcome::Pruned(_))).count()
+        self.trials.iter().filter(|trial| matches!(trial.outcome, TrialOutcome::Pruned(_))).count()
     }
 
     /// The number of trials that failed.

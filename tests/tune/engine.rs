@@ -1,4 +1,4 @@
-use geocapacity::tune::{Outcome, Search, Trial};
+use geocapacity::tune::{Search, Trial, TrialOutcome};
 
 use crate::{objective, on_threads, space};
 
@@ -41,7 +41,7 @@ fn outcomes_conditions_and_progress_are_recorded() {
     for trial in summary.trials() {
         let kind = trial.point.choice("kind").unwrap();
         assert_eq!(trial.point.number("shift").is_ok(), kind == "shifted");
-        assert_eq!(trial.outcome == Outcome::Failed("it is broken".into()), kind == "broken");
+        assert_eq!(trial.outcome == TrialOutcome::Failed("it is broken".into()), kind == "broken");
     }
 }
 
@@ -57,8 +57,8 @@ fn a_trial_below_the_median_is_pruned() {
     };
     let search = Search::new(8).random_trials(6);
     let summary = on_threads(1, || search.run(&space(), scripted, |_| {}).unwrap());
-    assert_eq!(summary.trials()[6].outcome, Outcome::Pruned(1.9));
-    assert_eq!(summary.trials()[7].outcome, Outcome::Complete(2.1));
+    assert_eq!(summary.trials()[6].outcome, TrialOutcome::Pruned(1.9));
+    assert_eq!(summary.trials()[7].outcome, TrialOutcome::Complete(2.1));
 }
 
 #[test]

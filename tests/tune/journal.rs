@@ -1,7 +1,7 @@
 use std::fs;
 
 use geocapacity::Result;
-use geocapacity::tune::{Outcome, Search, Summary};
+use geocapacity::tune::{Search, Summary, TrialOutcome};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
@@ -102,8 +102,8 @@ fn optuna_reads_the_same_trials() {
     let printed = Run::of(python().args(["-c", LOAD, &path])).ok().stdout;
     let trials = summary.trials().iter().map(|trial| {
         let state = match trial.outcome {
-            Outcome::Complete(_) => "COMPLETE",
-            Outcome::Pruned(_) => "PRUNED",
+            TrialOutcome::Complete(_) => "COMPLETE",
+            TrialOutcome::Pruned(_) => "PRUNED",
             _ => "FAIL",
         };
         json!([trial.point, trial.outcome.score(), state, trial.reports])

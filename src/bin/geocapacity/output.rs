@@ -1,6 +1,5 @@
 //! Results to standard output, notes to standard error.
 
-use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -26,7 +25,6 @@ pub struct Output {
 
 impl Output {
     /// Prints a run's notes to standard error, worst first. Call it once, with all of them.
-    #[allow(dead_code)]
     pub fn messages(&self, notes: impl IntoIterator<Item = Note>, system: UnitSystem) {
         let choose = if self.verbose { messages::in_full } else { messages::in_brief };
         let mut out = BufWriter::new(io::stderr().lock());
@@ -69,24 +67,6 @@ pub struct Units {
 pub fn caption(text: &str) {
     // The table that follows reports any failure to write.
     let _ = writeln!(io::stdout(), "{}", printable(text));
-}
-
-/// Prints what the user may want to know.
-pub fn notes(notes: impl IntoIterator<Item = impl Display>) {
-    print_folded("note", notes);
-}
-
-/// Prints what the user should check.
-pub fn warnings(warnings: impl IntoIterator<Item = impl Display>) {
-    print_folded("warning", warnings);
-}
-
-fn print_folded(label: &str, messages: impl IntoIterator<Item = impl Display>) {
-    let mut out = BufWriter::new(io::stderr().lock());
-    for line in messages.into_iter().map(|message| message.to_string()) {
-        // With standard error closed, there is nobody to tell.
-        let _ = writeln!(out, "{label}: {}", printable(&line));
-    }
 }
 
 /// A bar on standard error that is hidden unless that is a terminal, and is wiped when dropped.

@@ -38,7 +38,6 @@ impl Report {
     }
 
     /// Saves `page` under its title block, if a report was asked for.
-    #[allow(dead_code)]
     pub fn save(&self, page: impl FnOnce() -> Result<Page>) -> Result<()> {
         let Some(path) = &self.report else { return Ok(()) };
         let title_block = TitleBlock {
@@ -49,11 +48,6 @@ impl Report {
             date: self.date.clone(),
         };
         write_atomically(path, page()?.with_title_block(title_block).render()?)
-    }
-
-    /// Writes `page`, if a report was asked for.
-    pub fn write(&self, page: impl FnOnce() -> Result<String>) -> Result<()> {
-        self.report.as_ref().map_or(Ok(()), |path| write_atomically(path, page()?))
     }
 }
 

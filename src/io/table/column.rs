@@ -175,7 +175,7 @@ impl<'a> Column<'a> {
             Written::Clear { value, .. } => Ok(value),
             Written::Ambiguous { as_decimal, .. } if self.span(row).is_number => Ok(as_decimal),
             Written::Ambiguous { mark, as_decimal, as_grouped } => {
-                let is_decimal = self.table.marks().is_decimal(mark, self.table.origin);
+                let is_decimal = self.table.marks().is_decimal(mark, self.table.file_kind);
                 is_decimal.map(|is| if is { as_decimal } else { as_grouped }).ok_or_else(|| {
                     let cause = format!(
                         "\"{}\" is ambiguous: write {as_grouped} if the mark separates thousands, \

@@ -5,7 +5,7 @@ use std::io::{Read, Take};
 
 use csv::{Reader, ReaderBuilder, StringRecord};
 
-use super::grid::{Grid, OPENING_ROWS, Origin};
+use super::grid::{FileKind, Grid, OPENING_ROWS};
 use crate::{Error, Result};
 
 /// In rising order of preference: where two fit equally, the commas are decimal commas.
@@ -21,7 +21,7 @@ pub(super) fn read(file: &str, text: &str) -> Result<Grid> {
         Some((delimiter, rest)) => (rest, delimiter, 1),
         None => (&*text, likeliest_delimiter(&text), 0),
     };
-    let mut grid = Grid::new(file, Origin::Delimited(delimiter));
+    let mut grid = Grid::new(file, FileKind::Delimited(delimiter));
     let (mut reader, mut record) = (reader(text, delimiter), StringRecord::new());
     loop {
         let start = reader.position().byte() as usize;

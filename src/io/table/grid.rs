@@ -36,7 +36,7 @@ impl Span {
 
 /// What kind of file the cells came from, which bears on how its numbers are written.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Origin {
+pub(super) enum FileKind {
     Delimited(u8),
     Workbook,
 }
@@ -59,7 +59,7 @@ pub(super) struct Merge {
 #[derive(Debug)]
 pub(super) struct Grid {
     pub(super) file: String,
-    pub(super) origin: Origin,
+    pub(super) file_kind: FileKind,
     pub(super) text: String,
     pub(super) cells: Vec<Span>,
     pub(super) rows: Vec<Row>,
@@ -68,10 +68,10 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    pub(super) fn new(file: &str, origin: Origin) -> Self {
+    pub(super) fn new(file: &str, file_kind: FileKind) -> Self {
         Self {
             file: file.into(),
-            origin,
+            file_kind,
             text: String::new(),
             cells: Vec::new(),
             rows: Vec::new(),

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
-use super::grid::{Grid, MAX_CELLS, OPENING_ROWS, Origin, Row, Span};
+use super::grid::{FileKind, Grid, MAX_CELLS, OPENING_ROWS, Row, Span};
 use super::header::{Header, key};
 use super::number::is_numeric;
 use super::source::Table;
@@ -69,7 +69,7 @@ pub(super) fn table(grid: Grid) -> Result<Table> {
         header_row: header_row.number,
         headers: headers.into_iter().map(|(_, header)| header).collect(),
         file: grid.file,
-        origin: grid.origin,
+        file_kind: grid.file_kind,
         text: grid.text,
         cells,
         row_numbers,
@@ -164,7 +164,7 @@ fn check_lengths(
     headers: &[Placed],
     rows: &[&Row],
 ) -> Result<Option<Note>> {
-    if grid.origin == Origin::Workbook {
+    if grid.file_kind == FileKind::Workbook {
         return Ok(None);
     }
     let width = header_row.cells.len();

@@ -1,6 +1,6 @@
 //! Numbers as people write them: decimal points or commas, grouped digits, a unit beside them.
 
-use super::grid::Origin;
+use super::grid::FileKind;
 use crate::units::Unit;
 
 /// A cell that holds a number.
@@ -120,11 +120,11 @@ impl Marks {
 
     /// Whether `mark` is the decimal mark in a number like `1,250`; `None` if the file leaves
     /// it open.
-    pub(super) fn is_decimal(self, mark: char, origin: Origin) -> Option<bool> {
+    pub(super) fn is_decimal(self, mark: char, file_kind: FileKind) -> Option<bool> {
         let only_point = (self.point != self.comma).then_some(self.point);
-        match (mark, origin) {
-            ('.', Origin::Delimited(b',')) => (only_point != Some(false)).then_some(true),
-            (',', Origin::Delimited(b';')) => (only_point == Some(false)).then_some(true),
+        match (mark, file_kind) {
+            ('.', FileKind::Delimited(b',')) => (only_point != Some(false)).then_some(true),
+            (',', FileKind::Delimited(b';')) => (only_point == Some(false)).then_some(true),
             _ => only_point.map(|point| point == (mark == '.')),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::grid::{Origin, Span};
+use super::grid::{FileKind, Span};
 use super::header::{Header, nearest};
 use super::number::Marks;
 use crate::note::{Note, NoteKind};
@@ -23,7 +23,7 @@ const MISSPELT_COLUMN: NoteKind = NoteKind::warning(
 #[derive(Debug, Clone)]
 pub struct Table {
     pub(super) file: String,
-    pub(super) origin: Origin,
+    pub(super) file_kind: FileKind,
     pub(super) header_row: usize,
     pub(super) headers: Vec<Header>,
     pub(super) text: String,

@@ -5,7 +5,7 @@ use std::io::Cursor;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Style, Xlsx};
 
-use super::grid::{Grid, MAX_COLUMNS, Merge, Origin};
+use super::grid::{FileKind, Grid, MAX_COLUMNS, Merge};
 use super::package::{Package, damaged};
 use crate::note::NoteKind;
 use crate::units::rounded;
@@ -69,7 +69,7 @@ fn read_sheet(
     if markup.has_formulas {
         require_calculated(file, workbook, package, name)?;
     }
-    let mut grid = Grid::new(file, Origin::Workbook);
+    let mut grid = Grid::new(file, FileKind::Workbook);
     let mut cells = workbook.worksheet_cells_reader(name).map_err(|cause| damaged(file, cause))?;
     let percent: Vec<bool> = cells.styles().iter().map(shows_percent).collect();
     let (mut number, mut text) = (0, String::new());

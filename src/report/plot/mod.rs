@@ -14,7 +14,7 @@ mod soil_log;
 pub(crate) use axis::Axis;
 pub(crate) use canvas::INK;
 use marks::{Mark, Point, Series};
-use soil_log::Stratum;
+use soil_log::LogBand;
 
 use crate::soil::Profile;
 
@@ -31,7 +31,7 @@ pub(crate) struct Plot {
     y: Axis,
     size: (u32, u32),
     series: Vec<Series>,
-    strata: Vec<Stratum>,
+    strata: Vec<LogBand>,
     inset: Vec<Vec<String>>,
 }
 

@@ -15,16 +15,16 @@ const MOST_BOUNDARIES: usize = 60;
 
 /// Top and bottom are positions on the depth axis.
 #[derive(Debug, Clone)]
-pub(super) struct Stratum {
+pub(super) struct LogBand {
     top: f64,
     bottom: f64,
     soil: Soil,
 }
 
-pub(super) fn strata(profile: &Profile, depth: &Axis) -> Vec<Stratum> {
+pub(super) fn strata(profile: &Profile, depth: &Axis) -> Vec<LogBand> {
     let is_crowded = profile.layers().len() > MOST_BOUNDARIES;
     let runs = profile.layers().chunk_by(|above, below| is_crowded && above.soil() == below.soil());
-    runs.map(|run| Stratum {
+    runs.map(|run| LogBand {
         top: depth.shown(run[0].top()),
         bottom: depth.shown(run[run.len() - 1].bottom()),
         soil: run[0].soil(),
@@ -33,7 +33,7 @@ pub(super) fn strata(profile: &Profile, depth: &Axis) -> Vec<Stratum> {
 }
 
 /// Draws the strip to the right of `frame`, and each boundary across the plot.
-pub(super) fn draw(frame: &Frame<'_, '_>, strata: &[Stratum]) -> Drawn {
+pub(super) fn draw(frame: &Frame<'_, '_>, strata: &[LogBand]) -> Drawn {
     let (canvas, x) = (frame.canvas, &frame.x().range);
     for stratum in strata {
         let (start, top) = frame.spot((x.start, stratum.top));

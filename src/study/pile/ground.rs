@@ -18,7 +18,7 @@ pub(super) fn scatter(deviation: f64, random: &mut Generator) -> f64 {
 }
 
 /// One uniform layer, in m, kN, kPa and degrees.
-pub(super) struct Stratum {
+pub(super) struct TrueLayer {
     pub(super) top: f64,
     pub(super) bottom: f64,
     pub(super) soil: Soil,
@@ -28,12 +28,12 @@ pub(super) struct Stratum {
     pub(super) strength: f64,
 }
 
-pub(super) struct Ground {
-    pub(super) strata: Vec<Stratum>,
+pub(super) struct TrueGround {
+    pub(super) strata: Vec<TrueLayer>,
     pub(super) water_table: f64,
 }
 
-impl Ground {
+impl TrueGround {
     /// Soil down to `soil_depth` or, over rock, exactly to it. Depths are whole decimetres.
     pub(super) fn draw(soil_depth: f64, over_rock: bool, random: &mut Generator) -> Self {
         let (clay_share, firmness) = (random.r#gen::<f64>(), scatter(0.35, random));
@@ -51,19 +51,26 @@ impl Ground {
                 (Soil::Sand, n, 26.0 + 1.7 * n.sqrt())
             };
             let unit_weight = 16.0 + 0.6 * n.sqrt();
-            strata.push(Stratum { top, bottom, soil, unit_weight, n, strength });
+            strata.push(TrueLayer { top, bottom, soil, unit_weight, n, strength });
             top = bottom;
         }
         if over_rock {
             let (bottom, soil) = (top + 6.0, Soil::Rock);
-            strata.push(Stratum { top, bottom, soil, unit_weight: 23.0, n: 100.0, strength: 0.0 });
+            strata.push(TrueLayer {
+                top,
+                bottom,
+                soil,
+                unit_weight: 23.0,
+                n: 100.0,
+                strength: 0.0,
+            });
         }
         Self { strata, water_table: f64::from(random.gen_range(0..60)) / 10.0 }
     }
 
     fn effective_stress(&self, depth: f64) -> f64 {
         let weight =
-            |layer: &Stratum| layer.unit_weight * (depth.min(layer.bottom) - layer.top).max(0.0);
+            |layer: &TrueLayer| layer.unit_weight * (depth.min(layer.bottom) - layer.top).max(0.0);
         self.strata.iter().map(weight).sum::<f64>()
             - WATER_UNIT_WEIGHT * (depth - self.water_table).max(0.0)
     }

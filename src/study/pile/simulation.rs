@@ -4,7 +4,7 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 
 use super::database::Database;
-use super::ground::{Ground, scatter};
+use super::ground::{TrueGround, scatter};
 use crate::Result;
 use crate::error::require_at_most;
 use crate::io::soil::Profiles;
@@ -46,6 +46,9 @@ impl Simulation {
     pub const PAPER_PILES: usize = 546;
 
     /// Up to 20,000 `piles`, of the four kinds in the paper's proportions.
+    ///
+    /// # Errors
+    /// If there are more.
     pub fn new(piles: usize, seed: u64) -> Result<Self> {
         require_at_most("simulated piles", piles, MOST_PILES)?;
         let random = &mut generator(seed, 0);
@@ -84,6 +87,9 @@ impl Simulation {
     }
 
     /// The two tables, read as a user's would be.
+    ///
+    /// # Errors
+    /// If there are fewer than the 60 piles that the study needs.
     pub fn database(&self) -> Result<Database> {
         let [piles, layers] = [&self.piles, &self.layers].map(|table| table.render(Format::Csv));
         let profiles = Profiles::from_bytes("simulated layers", layers.as_bytes())?;
@@ -127,7 +133,7 @@ impl Simulation {
         // Where there is rock, it stops the longest pile.
         let over_rock = kind == PileType::H && random.gen_bool(0.3);
         let soil_depth = if over_rock { deepest } else { (deepest + 6.0).ceil() };
-        let ground = Ground::draw(soil_depth, over_rock, random);
+        let ground = TrueGround::draw(soil_depth, over_rock, random);
         self.add_log(site, &ground, random);
 
         toe_depths.sort_by(f64::total_cmp);
@@ -146,7 +152,7 @@ impl Simulation {
         Ok(())
     }
 
-    fn add_log(&mut self, site: &str, ground: &Ground, random: &mut Generator) {
+    fn add_log(&mut self, site: &str, ground: &TrueGround, random: &mut Generator) {
         for layer in &ground.strata {
             let mut recorded = |value: f64, chance: f64, error: f64| {
                 random.gen_bool(chance).then(|| value * scatter(error, random))
