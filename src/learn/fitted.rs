@@ -58,6 +58,10 @@ impl Fitted {
         if let Form::Linear(weights) = &self.form { Some(weights) } else { None }
     }
 
+    pub(crate) fn is_power_law(&self) -> bool {
+        matches!(self.form, Form::PowerLaw(_))
+    }
+
     fn predict_batch(&self, x: ArrayView2<'_, f64>) -> Array1<f64> {
         match &self.form {
             Form::Linear(weights) => weights.apply(x),

@@ -90,6 +90,15 @@ impl TrainingDomain {
         self.rows.ncols() == width && self.spread.as_ref().is_none_or(fits)
     }
 
+    pub(super) fn rows(&self) -> ArrayView2<'_, f64> {
+        self.rows.view()
+    }
+
+    /// The features in standard deviations from their means; `None` for a model of format 1.
+    pub(super) fn standardised(&self, x: ArrayView2<'_, f64>) -> Option<Array2<f64>> {
+        Some(self.spread.as_ref()?.standardised(x))
+    }
+
     /// The features in standard deviations from their means, once brought within their ranges.
     pub(crate) fn standardised_within(&self, x: ArrayView2<'_, f64>) -> Array2<f64> {
         Array2::from_shape_fn(x.dim(), |(row, feature)| {

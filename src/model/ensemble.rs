@@ -6,10 +6,15 @@ use serde::{Deserialize, Serialize};
 use super::calibration::{Calibration, Margins};
 use super::domain::{Outside, TrainingDomain, UNMEASURED_EXCESS, added_scatter};
 use super::members::{FittedMembers, require_logarithms};
+use super::site_slopes::SiteSlopes;
 use super::{Observation, SiteEffect, SiteScatter};
 use crate::note::Note;
 use crate::samples::{require_features, require_finite_predictions};
 use crate::{Error, Estimate, Predictor, Result, Weights};
+
+/// Past this many training rows the slopes are well known, and past this many tests or features
+/// their matrices are not worth the time.
+const MOST_FOR_SLOPES: usize = 500;
 
 /// The part of a [`Model`](super::Model) that works on numbers: members, weights, intervals and a
 /// record of the training data. Fitting a [`Recipe`](crate::multiview::Recipe) to
@@ -65,10 +70,13 @@ pub struct SiteUpdate {
     excesses: Vec<Array1<f64>>,
     /// By what factor that enlarges the scatter expected of the tests.
     widening: f64,
+    /// With the even shift from the same tests, which it replaces.
+    slopes: Option<(SiteSlopes, f64)>,
 }
 
 impl SiteUpdate {
-    /// The shift and the scatter that is left. They are in the target's unit for a model that does
+    /// The shift, of which a model without physics gives more to cases that are like the tests, and
+    /// the scatter that is left. They are in the target's unit for a model that does
     /// not work in logarithms.
     pub fn effect(&self) -> SiteEffect {
         self.effect
@@ -172,6 +180,7 @@ impl Ensemble {
         let working = |value: f64| if self.in_logs() { value.ln() } else { value };
         let medians = self.medians(x)?;
         let errors = measured.iter().zip(medians).map(|(it, at)| it.map(|it| working(it) - at));
+        let errors: Vec<Observation> = errors.collect();
         let scale = self.scales(x).pow2().mean().map_or(1.0, f64::sqrt);
         let failed = x.rows().into_iter().zip(measured).filter(|(_, test)| !test.is_lower_bound());
         let excesses: Vec<_> = failed.map(|(row, _)| self.domain.excesses(row)).collect();
@@ -183,8 +192,35 @@ impl Ensemble {
                 "the model has too few sites to know its scatter, and so to weigh a site's tests";
             Error::Declined(cause.into())
         })?;
-        let effect = SiteScatter::new(widening * usual.total(), usual.within())?.update(errors);
-        Ok(SiteUpdate { effect, excesses, widening })
+        let scatter = SiteScatter::new(widening * usual.total(), usual.within())?;
+        let is_usable =
+            |error: Observation| !error.is_lower_bound() && scatter.believes(error.value());
+        let failed: Vec<usize> =
+            (0..errors.len()).filter(|&test| is_usable(errors[test])).collect();
+        let of_failed = super::pick(&errors, &failed);
+        let slopes = self.site_slopes(x.select(Axis(0), &failed).view(), &of_failed, usual);
+        let slopes = slopes.map(|slopes| (slopes, scatter.update(of_failed).shift()));
+        Ok(SiteUpdate { effect: scatter.update(errors), excesses, widening, slopes })
+    }
+
+    /// A model with physics has none, as only an even shift keeps it from falling with length.
+    fn site_slopes(
+        &self,
+        tests: ArrayView2<'_, f64>,
+        errors: &[Observation],
+        scatter: SiteScatter,
+    ) -> Option<SiteSlopes> {
+        let rows = self.domain.rows();
+        let sizes = [rows.nrows(), rows.ncols(), errors.len()];
+        if self.members.have_physics()
+            || sizes.iter().any(|size| !(1..=MOST_FOR_SLOPES).contains(size))
+        {
+            return None;
+        }
+        let (training, tests) = (self.domain.standardised(rows)?, self.domain.standardised(tests)?);
+        let errors: Array1<f64> = errors.iter().map(|error| error.value()).collect();
+        let signal = self.medians(rows).ok()?.var(0.0);
+        SiteSlopes::new(training.view(), signal, scatter, tests.view(), errors.view())
     }
 
     /// Estimates at a site with or without tests. `is_guessed` tells the rows that had an input
@@ -203,7 +239,12 @@ impl Ensemble {
             (effect.shift(), share_left, widening * self.calibration.narrowing(effect, level))
         });
         let margins = self.calibration.margins(level)?;
-        let (medians, scales) = (self.medians(x)? + shift, self.scales(x));
+        let (mut medians, scales) = (self.medians(x)? + shift, self.scales(x));
+        if let Some((slopes, even)) = site.and_then(|site| site.slopes.as_ref())
+            && let Some(rows) = self.domain.standardised(x)
+        {
+            medians += &(slopes.shifts(rows.view()) - *even);
+        }
         let points = self.points(&medians, self.lowering(share_left))?;
         let least = if self.non_negative { 0.0 } else { f64::MIN };
         let is_current = !self.calibration.is_by_rank_alone();

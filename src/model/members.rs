@@ -89,6 +89,13 @@ impl FittedMembers {
         Ok(inputs.predictions)
     }
 
+    /// Whether a member is a physical law.
+    pub(super) fn have_physics(&self) -> bool {
+        self.members
+            .iter()
+            .any(|it| matches!(&it.model, MemberModel::BuiltIn(it) if it.is_power_law()))
+    }
+
     pub(super) fn can_be_saved(&self) -> bool {
         self.members.iter().all(|member| matches!(member.model, MemberModel::BuiltIn(_)))
     }

@@ -35,6 +35,7 @@ pub(crate) mod members;
 mod migration;
 pub(crate) mod normal;
 mod prediction;
+mod site_slopes;
 mod site_update;
 mod table;
 mod uneven_scatter;

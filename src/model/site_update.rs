@@ -90,9 +90,8 @@ impl SiteScatter {
     /// What a site's tests show, from each one's [`log_ratio`](Observation::log_ratio). With no
     /// test the effect is nil. A ratio that is not finite is passed over.
     pub fn update(&self, errors: impl IntoIterator<Item = Observation>) -> SiteEffect {
-        let limit = (INCREDIBLE * self.total).max(INCREDIBLE_FACTOR.ln());
         let finite = errors.into_iter().filter(|error| error.value().is_finite());
-        let (errors, left_out): (Vec<_>, Vec<_>) = finite.partition(|it| it.value() <= limit);
+        let (errors, left_out): (Vec<_>, Vec<_>) = finite.partition(|it| self.believes(it.value()));
         let of_kind = |is_bound: bool| -> Vec<f64> {
             let errors = errors.iter().filter(|error| error.is_lower_bound() == is_bound);
             errors.map(|error| error.value()).collect()
@@ -118,6 +117,10 @@ impl SiteScatter {
             left_out: left_out.len(),
             surprising: errors.iter().filter(is_surprising).count(),
         }
+    }
+
+    pub(super) fn believes(&self, error: f64) -> bool {
+        error <= (INCREDIBLE * self.total).max(INCREDIBLE_FACTOR.ln())
     }
 
     /// A lower bound shows scatter only where it exceeds the tests that failed.

@@ -73,7 +73,7 @@ fn soundings_are_learned_through_each_method() {
 #[ignore = "needs Python and the folder GEOCAPACITY_DATA"]
 fn one_test_at_the_site_lowers_the_error_and_its_intervals_hold() {
     for (table, target, kind, log_rmse, width) in [
-        ("cpt-piles.csv", "capacity [kN]", "table", 0.34, 3.05),
+        ("cpt-piles.csv", "capacity [kN]", "table", 0.29, 3.0),
         ("fhwa-piles.csv", "capacity [kip]", "pile", 0.5, 5.0),
     ] {
         let scores: HashMap<String, HashMap<String, f64>> =
@@ -81,7 +81,7 @@ fn one_test_at_the_site_lowers_the_error_and_its_intervals_hold() {
         let ours = &scores["one test"];
         assert!(ours["log_rmse"] < scores["no test"]["log_rmse"], "{scores:?}");
         assert!(
-            ours["log_rmse"] <= log_rmse && ours["width"] <= width && ours["coverage"] >= 0.84,
+            ours["log_rmse"] <= log_rmse && ours["width"] <= width && ours["coverage"] >= 0.85,
             "{scores:?}"
         );
     }
