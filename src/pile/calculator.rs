@@ -112,7 +112,8 @@ impl<'a> CapacityCalculator<'a> {
 
     /// As [`tension`](Self::tension), sparing the sum where the capacity already holds it.
     pub(super) fn tension_beside(&self, capacity: Option<&Capacity>) -> Option<f64> {
-        let same = capacity.filter(|_| self.readings[0].method.is_alike_in_tension());
+        let GroundReading { method, scale, .. } = &self.readings[0];
+        let same = capacity.filter(|_| method.is_alike_in_tension() && *scale <= 1.0);
         same.map(|capacity| capacity.plugged.shaft).or_else(|| self.tension().ok())
     }
 

@@ -49,11 +49,20 @@ impl GroundReading<'_> {
     ) -> Result<f64, Note> {
         let Some(own) = own_friction(segment.layer()) else {
             return checked(
-                self.scale * self.method.mean_shaft(segment, toe_depth, direction, trace)?,
+                self.shaft_scale(direction)
+                    * self.method.mean_shaft(segment, toe_depth, direction, trace)?,
             );
         };
         trace.limit_if(true, if own > 0.0 { "given shaft friction" } else { "gives no friction" });
         checked(self.own(own))
+    }
+
+    /// A test in compression cannot show that the shaft, rather than the toe, is the stronger.
+    fn shaft_scale(&self, direction: Direction) -> f64 {
+        match direction {
+            Direction::Compression => self.scale,
+            Direction::Tension => self.scale.min(1.0),
+        }
     }
 
     fn own(&self, resistance: f64) -> f64 {
@@ -72,7 +81,9 @@ impl GroundReading<'_> {
         }
         if let Some(sum) = self.method.summed_shaft(top, bottom, toe_depth, direction) {
             // A difference of running sums may round to just under zero.
-            return checked(self.scale * if sum > -1e-6 { sum.max(0.0) } else { sum });
+            return checked(
+                self.shaft_scale(direction) * if sum > -1e-6 { sum.max(0.0) } else { sum },
+            );
         }
         let mean = |it: &Segment| self.mean_shaft(it, toe_depth, direction, &mut Trace::silent());
         Segment::between(&self.case, top, bottom).map(|it| Ok(mean(&it)? * it.length())).sum()

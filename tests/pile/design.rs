@@ -284,6 +284,9 @@ fn a_site_test_moves_each_method_most_of_the_way_to_it() {
     // Of a variance of 0.25, 0.21 lies between sites.
     let strong = after(Observation::Exact(1.5 * predicted), "A");
     assert_relative_eq!(factor(&strong), 1.5f64.powf(0.84), max_relative = 1e-9);
+    let uplift = Method::Api.capacity(strong.profiles[0].case.as_ref().unwrap(), &Settings::new());
+    let tension = strong.profiles[0].methods[0].tension.unwrap();
+    assert_relative_eq!(tension, uplift.unwrap().shaft(), max_relative = 1e-9);
     let before = depth(strong.before_tests.as_ref().unwrap());
     let weak = after(Observation::Exact(0.7 * predicted), "A");
     assert!(depth(&strong) < before && before < depth(&weak));

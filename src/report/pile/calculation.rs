@@ -227,11 +227,13 @@ fn pile(page: &mut Page, design: &Design, tables: &Tables) {
         }
     });
     if let (Some((profile, case)), Some((_, result))) = (shown, governing) {
-        page.subsection(format!(
-            "Working of the governing case: {} in {}",
-            result.method, profile.name
-        ));
-        working::steps(page, design, case, result, tables);
+        page.together(|page| {
+            page.subsection(format!(
+                "Working of the governing case: {} in {}",
+                result.method, profile.name
+            ));
+            working::steps(page, design, case, result, tables);
+        });
     }
     let capacities = tables.brief_capacities(std::slice::from_ref(design));
     if capacities.rows().len() > 0 {

@@ -12,7 +12,8 @@ use crate::units::{Unit, UnitSystem};
 /// A value in the API's unit as text, to four figures, in `unit` or its counterpart in `system`.
 pub(super) fn amount(value: f64, unit: Unit, system: UnitSystem) -> String {
     let unit = unit.in_system(system);
-    format!("{} {unit}", crate::units::rounded(unit.express(value), 4))
+    let value = unit.express(value);
+    format!("{} {unit}", format!("{value:.3e}").parse().unwrap_or(value))
 }
 
 pub(super) fn steps(
@@ -33,6 +34,8 @@ pub(super) fn steps(
         let (davisson, tenth) = (load(Basis::Davisson), load(Basis::TenthOfWidth));
         format!("Its predicted curve has a Davisson load of {davisson}, and {tenth} at D/10.")
     });
+    // A calibrated capacity is itself the load by the criterion that was measured.
+    let curve = curve.filter(|_| result.site_factor.is_none());
     page.table(&shaft(case, &working, system).in_system(system));
     page.list(
         capacity(case, &working, result, system)
