@@ -72,6 +72,8 @@ pub struct SiteUpdate {
     widening: f64,
     /// With the even shift from the same tests, which it replaces.
     slopes: Option<(SiteSlopes, f64)>,
+    /// Each about one test.
+    doubts: Vec<Note>,
 }
 
 impl SiteUpdate {
@@ -82,9 +84,9 @@ impl SiteUpdate {
         self.effect
     }
 
-    /// What is doubtful about the tests. The notes have no subject.
+    /// What is doubtful about the tests. A note on one of them names it.
     pub fn notes(&self) -> Vec<Note> {
-        self.effect.notes()
+        self.doubts.iter().cloned().chain(self.effect.disagreement()).collect()
     }
 
     pub(super) fn after_one_more_test(&self) -> Self {
@@ -173,6 +175,7 @@ impl Ensemble {
         &self,
         x: ArrayView2<'_, f64>,
         measured: &[Observation],
+        describe: &dyn Fn(usize) -> String,
     ) -> Result<SiteUpdate> {
         if self.in_logs() {
             require_logarithms("target", measured.iter().map(|test| test.value()))?;
@@ -200,7 +203,9 @@ impl Ensemble {
         let of_failed = super::pick(&errors, &failed);
         let slopes = self.site_slopes(x.select(Axis(0), &failed).view(), &of_failed, usual);
         let slopes = slopes.map(|slopes| (slopes, scatter.update(of_failed).shift()));
-        Ok(SiteUpdate { effect: scatter.update(errors), excesses, widening, slopes })
+        let doubt = |test: usize| Some(scatter.doubt(errors[test])?.about(describe(test)));
+        let doubts = (0..errors.len()).filter_map(doubt).collect();
+        Ok(SiteUpdate { effect: scatter.update(errors), excesses, widening, slopes, doubts })
     }
 
     /// A model with physics has none, as only an even shift keeps it from falling with length.

@@ -161,7 +161,8 @@ impl<C> Model<C> {
     /// As [`predict`](Self::predict) for a test's case, or [`Error::Declined`] if the model has too
     /// few sites to know its own scatter.
     pub fn site_update(&self, tests: &Dataset<C>) -> Result<SiteUpdate> {
-        self.ensemble.site_update(self.views.encode(tests.cases())?.view(), tests.observations())
+        let x = self.views.encode(tests.cases())?;
+        self.ensemble.site_update(x.view(), tests.observations(), &|test| tests.describe(test))
     }
 
     /// As [`estimate`](Self::estimate), shifted and narrowed by the site's own tests.

@@ -159,7 +159,9 @@ impl<C: Clone> Model<C> {
                     .with("within", Detail::Number(effect.scatter().within()))
                     .with("left", Detail::Number(effect.deviation()))
             });
-            let of_site = |note: Note| site.into_iter().fold(note, Note::about);
+            let of_site = |note: Note| {
+                site.filter(|_| note.subjects().is_empty()).into_iter().fold(note, Note::about)
+            };
             notes.extend(used.into_iter().chain(update.notes()).map(of_site));
         }
         Ok((predictions, notes))

@@ -32,6 +32,14 @@ const SURPRISE: NoteKind = NoteKind::warning(
     "{count} of the site's tests lie over three standard deviations from their predictions; they \
      were used, but check them and the ground",
 );
+const TEST_FAR_ABOVE: NoteKind = NoteKind::warning(
+    "test-far-above",
+    "the test lies too far above its prediction to be believed, and was left out; check its value and unit",
+);
+const TEST_SURPRISING: NoteKind = NoteKind::warning(
+    "test-surprising",
+    "the test lies over three standard deviations from its prediction; it was used, but check it and the ground",
+);
 const TESTS_DISAGREE: NoteKind = NoteKind::caution(
     "site-tests-disagree",
     "the site's tests differ more than expected, so the scatter within the site was raised from \
@@ -104,10 +112,6 @@ impl SiteScatter {
         let from_exact = (gain * exact.iter().sum::<f64>(), within * gain.sqrt());
         let (shift, uncertainty) = with_lower_bounds(from_exact, &bounds, within);
 
-        let is_surprising = |error: &&Observation| match **error {
-            Observation::Exact(error) => error.abs() > SURPRISING * self.total,
-            Observation::AtLeast(error) => error > SURPRISING * self.total,
-        };
         SiteEffect {
             scatter: *self,
             tests: errors.len(),
@@ -115,8 +119,21 @@ impl SiteScatter {
             uncertainty,
             within,
             left_out: left_out.len(),
-            surprising: errors.iter().filter(is_surprising).count(),
+            surprising: errors.iter().filter(|&&error| self.is_surprising(error)).count(),
         }
+    }
+
+    /// What is doubtful about one test with this error. The note has no subject.
+    pub(super) fn doubt(&self, error: Observation) -> Option<Note> {
+        match self.believes(error.value()) {
+            true => self.is_surprising(error).then(|| TEST_SURPRISING.note()),
+            false => Some(TEST_FAR_ABOVE.note()),
+        }
+    }
+
+    fn is_surprising(&self, error: Observation) -> bool {
+        let distance = if error.is_lower_bound() { error.value() } else { error.value().abs() };
+        distance > SURPRISING * self.total
     }
 
     pub(super) fn believes(&self, error: f64) -> bool {
@@ -235,14 +252,15 @@ impl SiteEffect {
     /// What is doubtful about the tests. The notes have no subject.
     pub fn notes(&self) -> Vec<Note> {
         let counted = |kind: NoteKind, count| (count > 0).then(|| kind.note().with("count", count));
-        let disagreement = (self.within > 1.25 * self.scatter.within).then(|| {
+        let counts = [counted(FAR_ABOVE, self.left_out), counted(SURPRISE, self.surprising)];
+        counts.into_iter().flatten().chain(self.disagreement()).collect()
+    }
+
+    pub(super) fn disagreement(&self) -> Option<Note> {
+        (self.within > 1.25 * self.scatter.within).then(|| {
             let note = TESTS_DISAGREE.note().with("expected", Detail::Number(self.scatter.within));
             note.with("found", Detail::Number(self.within))
-        });
-        [counted(FAR_ABOVE, self.left_out), counted(SURPRISE, self.surprising), disagreement]
-            .into_iter()
-            .flatten()
-            .collect()
+        })
     }
 }
 

@@ -91,3 +91,18 @@ fn max_load_is_a_bound_and_never_a_feature() {
         assert!(said.contains(words), "{said}");
     }
 }
+
+#[test]
+fn a_test_that_cannot_be_right_is_named() {
+    let (site, piles) = (Site::new("pile"), format!("{COLUMNS}\n{PILE}\n"));
+    let predict = |outcome: &str| {
+        site.predict(
+            &piles,
+            &format!("id,{COLUMNS},capacity [kN],max load [MN]\nT7,{PILE},{outcome}\n"),
+        )
+    };
+    predict("1800,0.6").refused(&["tests.csv, row 2", "above the test's max load"]);
+    let slip = predict("180000,");
+    assert!(slip.stderr.contains("row 2 (T7): the test lies too far above"), "{}", slip.stderr);
+    assert_eq!(slip.rows()[0]["tests"], "0");
+}

@@ -1,7 +1,7 @@
 //! Tests with their outcomes and sites: training tables, and a site's own tests.
 
 use super::cases::force_scale;
-use super::columns::{plain, require_usable};
+use super::columns::{conversion, plain, require_usable};
 use super::source::MAX_LOAD;
 use super::{Source, Tabular};
 use crate::io::soil::Profiles;
@@ -108,11 +108,33 @@ fn outcomes<'a>(
                 None => column.number(row)?.map(Observation::Exact),
             };
             numbers.push(found.map(Observation::value));
+            if let (Some(Observation::Exact(capacity)), Some((greatest, load))) = (found, *outcome)
+            {
+                require_reached(column, row, capacity, (greatest, load))?;
+            }
             *outcome = found.map(|found| (column, found)).or(*outcome);
         }
         require_usable(column, &numbers)?;
     }
     Ok(outcomes)
+}
+
+/// Refuses a capacity that its test never reached, as a slip or an extrapolation.
+fn require_reached(
+    column: Column<'_>,
+    row: usize,
+    capacity: f64,
+    (greatest, load): (Column<'_>, Observation),
+) -> Result<()> {
+    const ROUNDING: f64 = 1.02;
+    match conversion(greatest.header(), column.header()) {
+        Ok(factor) if capacity > ROUNDING * factor * load.value() => {
+            let cause = "is above the test's max load, so it was not measured; correct it, or leave it \
+                         empty if the pile did not fail";
+            Err(column.error(row, cause))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn names_in(table: &Table, column: &str) -> Result<Option<Vec<String>>> {
