@@ -21,6 +21,8 @@ pub(crate) const DEPTH_TOLERANCE: f64 = 1e-6;
 
 /// No site investigation reaches this depth, m.
 const DEEPEST: f64 = 2000.0;
+/// That of the densest till, kN/m³. More is a total weight in the wrong column, which adds capacity.
+const HEAVIEST_BUOYANT_SOIL: f64 = 14.5;
 
 /// A layer with the values known for it. [`Profile::new`](super::Profile::new) checks them and
 /// fills the gaps.
@@ -349,6 +351,13 @@ impl Layer {
         let weights = self.given(Property::UnitWeight).zip(self.given(Property::BuoyantUnitWeight));
         if let Some((total, buoyant)) = weights.filter(|(total, buoyant)| total - buoyant < 4.0) {
             let cause = format!("{buoyant} kN/m3 is too high for a total weight of {total} kN/m3");
+            return Err(Error::invalid("buoyant unit weight", cause));
+        }
+        let is_too_heavy =
+            |weight: &f64| self.soil.is_mineral_soil() && *weight > HEAVIEST_BUOYANT_SOIL;
+        if let Some(weight) = self.given(Property::BuoyantUnitWeight).filter(is_too_heavy) {
+            let cause =
+                format!("{weight:.1} kN/m3 looks like a total weight; give the buoyant one");
             return Err(Error::invalid("buoyant unit weight", cause));
         }
         let gradient = self.given(Property::SuGradient).unwrap_or(0.0);

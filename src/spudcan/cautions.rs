@@ -3,7 +3,7 @@
 use super::case::Spudcan;
 use crate::note::{Detail, Note, NoteKind};
 use crate::soil::cone::Gap;
-use crate::soil::{Layer, Origin, Profile, Property, SoilClass};
+use crate::soil::{Layer, Origin, Profile, Property, Rule, Soil, SoilClass};
 
 const CARBONATE: NoteKind = NoteKind::warning(
     "carbonate",
@@ -18,6 +18,11 @@ const CEMENTED: NoteKind = NoteKind::warning(
 const GAP: NoteKind = NoteKind::warning(
     "gap-in-reach",
     "the sounding has no readings from {top} to {bottom}, within the ground that the leg feels",
+);
+const ASSUMED_SU: NoteKind = NoteKind::warning(
+    "su-assumed",
+    "the {soil} from {top} to {bottom} may not drain, and has no su; that of a normally \
+     consolidated soil was assumed",
 );
 const UNTESTED: NoteKind = NoteKind::caution(
     "strength-not-given",
@@ -39,14 +44,28 @@ const LONGEST_SAFE_GAP: f64 = 0.5;
 /// Real preloads bear far harder than this, kPa.
 const LIGHTEST_PRELOAD: f64 = 10.0;
 
-/// Soil that the methods do not cover, on which no leg is safe.
+/// Soil that the methods do not cover or whose strength is a guess, on which no leg is safe.
 pub(super) fn doubts(felt: &[Layer]) -> impl Iterator<Item = Note> {
-    let crushes = |layer: &Layer| layer.is_carbonate() && layer.class() == SoilClass::Sand;
     let is_brittle = |layer: &Layer| layer.is_cemented() || layer.class() == SoilClass::Rock;
     // Rock that goes on down is a base, and no crust.
     let above_soil =
         &felt[..felt.iter().rposition(|it| it.class() != SoilClass::Rock).map_or(0, |it| it + 1)];
-    first(felt, &CARBONATE, crushes).into_iter().chain(first(above_soil, &CEMENTED, is_brittle))
+    [
+        first(felt, &CARBONATE, crushes),
+        first(above_soil, &CEMENTED, is_brittle),
+        first(felt, &ASSUMED_SU, has_assumed_su),
+    ]
+    .into_iter()
+    .flatten()
+}
+
+fn crushes(layer: &Layer) -> bool {
+    layer.is_carbonate() && (layer.class() == SoilClass::Sand || layer.soil() == Soil::Silt)
+}
+
+fn has_assumed_su(layer: &Layer) -> bool {
+    let origin = layer.get(Property::Su).map(|su| su.origin);
+    origin == Some(Origin::Derived(Rule::NormallyConsolidated))
 }
 
 /// No leg is safe on ground that was not tested.
@@ -67,8 +86,8 @@ pub(super) fn of_soil(profile: &Profile, felt: &[Layer]) -> impl Iterator<Item =
     };
     let is_dry = profile.water().is_some_and(|water| water.depth() > 0.0);
     [
-        first(felt, &CARBONATE, |it| it.is_carbonate() && it.class() != SoilClass::Sand),
-        first(felt, &UNTESTED, is_untested),
+        first(felt, &CARBONATE, |it| it.is_carbonate() && !crushes(it)),
+        first(felt, &UNTESTED, |it| is_untested(it) && !has_assumed_su(it)),
         first(felt, &UNWEIGHED, is_unweighed),
         is_dry.then(|| WATER_IGNORED.note()),
     ]

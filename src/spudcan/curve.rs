@@ -9,15 +9,15 @@ use super::search::{interpolated, on_line};
 use crate::note::Detail;
 
 /// A change in resistance, by its size and by how far the leg goes meanwhile.
-struct Change {
+pub(super) struct Change {
     /// As a share of the load before it.
-    size: f64,
+    pub(super) size: f64,
     /// In diameters.
-    length: f64,
+    pub(super) length: f64,
 }
 
 /// The least fall that is a drop.
-const DROP: Change = Change { size: 0.05, length: 0.1 };
+pub(super) const DROP: Change = Change { size: 0.05, length: 0.1 };
 /// The least that is a dip. It is so much less that no change of 1% in the soil makes a drop of
 /// what was not even a dip.
 const DIP: Change = Change { size: 0.038, length: 0.08 };

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::curve::DROP;
 use crate::error::{require_at_most, require_within};
 use crate::{Error, Result};
 
@@ -65,16 +66,41 @@ impl PenetrationRecord {
         &self.0
     }
 
-    /// A few readings, spread over the depth, at which the soil was giving way. After unloading, a
-    /// leg says nothing new until it is back at its greatest load.
-    pub(super) fn at_failure(&self, diameter: f64) -> Vec<LoadReading> {
+    /// Each reading, with the last one at which the load was near its greatest so far.
+    fn since_full_load(&self) -> impl Iterator<Item = (LoadReading, LoadReading)> {
         let greatest = self.0.iter().map(|reading| reading.load).fold(0.0, f64::max);
-        let mut highest = 0.0_f64;
-        let mut failing: Vec<LoadReading> = self.0.clone();
-        failing.retain(|reading| {
-            highest = highest.max(reading.load);
-            reading.load >= (STILL_LOADED * highest).max(LIGHTEST * greatest)
+        let lightest = LIGHTEST * greatest;
+        let telling = self.0.iter().skip_while(move |reading| reading.load < lightest);
+        telling.scan((0.0_f64, None), |(highest, full), &reading| {
+            *highest = highest.max(reading.load);
+            if reading.load >= STILL_LOADED * *highest {
+                *full = Some(reading);
+            }
+            Some((reading, (*full)?))
+        })
+    }
+
+    /// The peak and the deepest reading after it, if the leg went on down under a falling load.
+    pub(super) fn plunge(&self, diameter: f64) -> Option<(LoadReading, LoadReading)> {
+        let drops = self.since_full_load().filter(|(reading, peak)| {
+            reading.load <= (1.0 - DROP.size) * peak.load
+                && reading.penetration >= peak.penetration + DROP.length * diameter
         });
+        let deepest = drops.max_by(|a, b| a.0.penetration.total_cmp(&b.0.penetration));
+        deepest.map(|(reading, peak)| (peak, reading))
+    }
+
+    /// A few readings, spread over the depth, at which the soil was giving way. After unloading, a
+    /// leg says nothing new until it is back at its greatest load, or sinks further without it.
+    pub(super) fn at_failure(&self, diameter: f64) -> Vec<LoadReading> {
+        let (mut failing, mut deepest) = (Vec::new(), f64::MIN);
+        for (reading, full) in self.since_full_load() {
+            let sinks = reading.penetration > deepest + CLOSEST * diameter;
+            if reading == full || (sinks && reading.load > 0.0) {
+                failing.push(reading);
+                deepest = deepest.max(reading.penetration);
+            }
+        }
         let depths = || failing.iter().map(|reading| reading.penetration);
         let range = depths().fold(f64::MIN, f64::max) - depths().fold(f64::MAX, f64::min);
         let spacing = (range / (MOST_COMPARED - 1) as f64).max(CLOSEST * diameter);

@@ -9,7 +9,7 @@ use super::strength::{Step, sharpest};
 use crate::Result;
 use crate::note::Note;
 use crate::soil::cone::StrengthBound;
-use crate::soil::{Drainage, Layer, Profile, Soil, SoilClass};
+use crate::soil::{Drainage, Layer, Profile, Property, Soil, SoilClass};
 
 /// Strengths above and below a boundary are compared over this many diameters.
 const CRUST_WINDOW: f64 = 0.25;
@@ -120,7 +120,14 @@ fn both_ways(profile: Arc<Profile>) -> Vec<(&'static str, Arc<Profile>)> {
 fn drained_crust(profile: &Profile) -> Option<Profile> {
     let layers = profile.layers();
     let first = layers.iter().position(Layer::has_uncertain_drainage)?;
-    let last = first + layers[first..].windows(2).take_while(|it| it[0].continues(&it[1])).count();
+    // Without a tested su, nothing says that two rows of one soil drain differently.
+    let is_one_stratum = |pair: &&[Layer]| {
+        let is_untested =
+            |it: &Layer| it.has_uncertain_drainage() && it.given(Property::Su).is_none();
+        pair[0].continues(&pair[1])
+            || (pair[0].soil() == pair[1].soil() && pair.iter().all(is_untested))
+    };
+    let last = first + layers[first..].windows(2).take_while(is_one_stratum).count();
     let choose =
         |index, _: &Layer| if index <= last { Drainage::Drained } else { Drainage::Undrained };
     layers[last + 1..].iter().any(Layer::has_uncertain_drainage).then(|| profile.read_with(choose))

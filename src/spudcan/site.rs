@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::assessment::Assessment;
+use super::assessment::{Assessment, Verdict};
 use super::assessor::Assessor;
 use super::case::{Spudcan, SpudcanCase};
 use super::penetration_record::PenetrationRecord;
@@ -15,6 +15,11 @@ use crate::{Error, Estimate, Result};
 const SKIPPED: NoteKind = NoteKind::info("methods-skipped", "skipped {methods}: {reason}");
 const NO_LEARNED_PEAK: NoteKind =
     NoteKind::warning("no-learned-peak", "there is no learned peak: {reason}");
+const RECORDED_PLUNGE: NoteKind = NoteKind::warning(
+    "recorded-plunge",
+    "the record of {leg} shows a punch-through: after a peak of {peak} the leg went down {plunge} \
+     under less load",
+);
 const UNEXPLAINED: NoteKind = NoteKind::warning(
     "record-unexplained",
     "no plausible seabed explains the record of {leg}, so it updates nothing; check its units and \
@@ -97,6 +102,7 @@ impl SiteAssessment {
         on_leg: impl Fn(),
     ) -> Result<Self> {
         for group in self.groups_with_records() {
+            self.heed_plunges(&group);
             self.update(&group, &uncertainty)?;
         }
         for (leg, assessment) in self.legs.iter().zip(&mut self.assessments) {
@@ -180,6 +186,27 @@ impl SiteAssessment {
             }
         }
         groups
+    }
+
+    /// A leg that has punched through has that verdict, and no other on its profile is safe.
+    fn heed_plunges(&mut self, group: &[usize]) {
+        for &recorded in group {
+            let leg = &self.legs[recorded];
+            let record = leg.record.as_ref().zip(leg.spudcan());
+            let Some((peak, end)) = record.and_then(|(it, spudcan)| it.plunge(spudcan.diameter()))
+            else {
+                continue;
+            };
+            let note = RECORDED_PLUNGE.note().with("leg", &leg.id);
+            let note = note.with("peak", Detail::LargeForce(peak.load));
+            let note = note.with("plunge", Detail::Length(end.penetration - peak.penetration));
+            for &leg in group {
+                self.assessments[leg].notes.push(note.clone());
+                self.assessments[leg].doubt(note.clone());
+            }
+            let own = &mut self.assessments[recorded];
+            (own.verdict, own.reason) = (Verdict::PunchThrough, note);
+        }
     }
 
     fn update(&mut self, group: &[usize], uncertainty: &SoilUncertainty) -> Result<()> {

@@ -7,7 +7,7 @@ use super::case::Spudcan;
 use super::cautions;
 use super::curve::FallGrade;
 use super::ground::Ground;
-use super::methods::NO_DENSITY;
+use super::methods::{NO_DENSITY, NO_SAND_ON_CLAY};
 use super::outcome::{Finding, MethodOutcome, share_of};
 use super::seabeds::Seabed;
 use crate::note::{Detail, Note, NoteKind, gathered};
@@ -38,11 +38,15 @@ const SHORT_LEG: NoteKind = NoteKind::warning(
     "short-leg",
     "the reserve of leg at the greatest penetration is {reserve}; safe needs {least}",
 );
+const LEG_TOO_SHORT: NoteKind =
+    NoteKind::warning("leg-too-short", "at the greatest penetration the leg is {lack} too short");
 
 /// A safe verdict needs known ground this many diameters below the final penetration...
 const COVER: f64 = 1.0;
 /// ...or this many, where a layer of unknown strength is known to lie there.
 const COVER_ABOVE_UNKNOWN: f64 = 2.0;
+/// However little the leg sinks, it may punch into weak ground this many diameters down.
+const LEAST_KNOWN_DEPTH: f64 = 2.0;
 /// The customary least reserve of leg, m.
 const LEAST_RESERVE: f64 = 1.5;
 
@@ -95,8 +99,12 @@ fn check_leg_length(assessment: &mut Assessment, spudcan: &Spudcan) {
     let reserve = reach.reserve(spudcan.tip_depth(deepest));
     assessment.leg_reserve = Some(reserve);
     if reserve < LEAST_RESERVE {
-        let note = SHORT_LEG.note().with("reserve", Detail::Length(reserve));
-        let note = note.with("least", Detail::Length(LEAST_RESERVE));
+        let note = if reserve < 0.0 {
+            LEG_TOO_SHORT.note().with("lack", Detail::Length(-reserve))
+        } else {
+            let note = SHORT_LEG.note().with("reserve", Detail::Length(reserve));
+            note.with("least", Detail::Length(LEAST_RESERVE))
+        };
         assessment.notes.push(note.clone());
         assessment.doubt(note);
     }
@@ -112,8 +120,11 @@ fn gather(assessment: &mut Assessment, evidence: Vec<Evidence>) {
         assessment.outcomes.extend(outcomes);
         assessment.notes.extend(notes);
         for (method, why) in declined {
-            if assessment.declined.iter().all(|(known, _)| *known != method) {
-                assessment.declined.push((method, why));
+            match assessment.declined.iter_mut().find(|(known, _)| *known == method) {
+                // Another seabed may have the sand, and so the reason that the user can act on.
+                Some((_, known)) if known.is(&NO_SAND_ON_CLAY) => *known = why,
+                Some(_) => {}
+                None => assessment.declined.push((method, why)),
             }
         }
     }
@@ -189,7 +200,10 @@ impl Evidence<'_> {
     fn shallowness(&self, ground: &Ground, spudcan: &Spudcan) -> Option<Note> {
         spudcan.preload()?;
         let cover = if self.seabed.unknown.is_some() { COVER_ABOVE_UNKNOWN } else { COVER };
-        let note = match self.deepest().map(|depth| depth.max(0.0) + cover * spudcan.diameter()) {
+        let needed = |depth: f64| {
+            (depth + cover * spudcan.diameter()).max(LEAST_KNOWN_DEPTH * spudcan.diameter())
+        };
+        let note = match self.deepest().map(needed) {
             Some(needed) if needed <= ground.depth() => return None,
             Some(needed) => TOO_LITTLE_COVER.note().with("needed", Detail::Length(needed)),
             None => NOT_REACHED.note(),

@@ -99,3 +99,22 @@ fn a_record_that_no_seabed_explains_takes_away_a_safe_verdict() {
     assert_eq!([plain.verdict, recorded.verdict], [Verdict::Safe, Verdict::Marginal]);
     assert!(recorded.updated.is_none() && recorded.reason.kind().name() == "record-unexplained");
 }
+
+#[test]
+fn a_plunge_under_a_falling_load_is_a_punch_through_and_unloading_is_not() {
+    let verdicts = |last: (f64, f64)| {
+        let benign = case(leg(300.0), &[Clay(60.0, 30.0, 2.0)]);
+        let load = |depth| {
+            let curve = layered(leg(300.0), &[Clay(60.0, 30.0, 2.0)]);
+            curve.points.iter().find(|point| point.depth >= depth).unwrap().load
+        };
+        let readings = [(0.5, load(0.5)), (2.0, load(2.0)), (last.0, last.1 * load(2.0))];
+        let readings = readings.map(|(depth, load)| LoadReading::new(depth, load).unwrap());
+        let recorded =
+            Leg::new("bow", benign.clone()).with_record(PenetrationRecord::new(readings).unwrap());
+        let assessments = updated(vec![recorded, Leg::new("port", benign)], 200);
+        [assessments[0].verdict, assessments[1].verdict]
+    };
+    assert_eq!(verdicts((8.0, 0.8)), [Verdict::PunchThrough, Verdict::Marginal]);
+    assert_eq!(verdicts((2.05, 0.5)), [Verdict::Safe; 2]);
+}

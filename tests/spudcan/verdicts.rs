@@ -45,6 +45,29 @@ fn odd_profiles_are_never_called_safe() {
 }
 
 #[test]
+fn a_short_log_or_a_guessed_strength_earns_no_safe_verdict() {
+    assert_eq!(verdict(300.0, &[Sand(12.0, 35.0)]), Verdict::Marginal);
+    assert_eq!(verdict(300.0, &[Sand(21.0, 35.0)]), Verdict::Safe);
+
+    let silt = |top, bottom| Layer::new(top, bottom, Soil::Silt).with_buoyant_unit_weight(8.5);
+    let judge = |layers: [Layer; 2]| {
+        let case = SpudcanCase::new(leg(300.0), Profile::new(layers).unwrap()).unwrap();
+        Assessor::new().assess(&case).unwrap().verdict
+    };
+    for phi in [30.0, 30.6, 30.9, 33.0] {
+        assert_eq!(
+            judge([silt(0.0, 4.0).with_phi(30.0), silt(4.0, 60.0).with_phi(phi)]),
+            Verdict::Marginal
+        );
+    }
+    let tested =
+        |text| [silt(0.0, 4.0), silt(4.0, 60.0)].map(|it| it.with_su(80.0).with_description(text));
+    assert_eq!(judge(tested("SILT")), Verdict::Safe);
+    assert_eq!(judge(tested("Carbonate SILT")), Verdict::Marginal);
+    assert!(Profile::new([silt(0.0, 9.0).with_buoyant_unit_weight(17.0)]).is_err());
+}
+
+#[test]
 fn a_learned_peak_never_makes_a_verdict_safer() {
     let beds = [Sand(6.0, 34.0), Clay(54.0, 20.0, 1.0)];
     let with = |pressure, peak| {

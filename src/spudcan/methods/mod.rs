@@ -17,7 +17,8 @@ use super::footing::Footing;
 use super::method::{Resistance, SpudcanMethod};
 use crate::note::{Note, NoteKind};
 
-const NO_SAND_ON_CLAY: NoteKind = NoteKind::info("no-sand-on-clay", "no sand lies on clay");
+pub(super) const NO_SAND_ON_CLAY: NoteKind =
+    NoteKind::info("no-sand-on-clay", "no sand lies on clay");
 
 /// A built-in way to find a spudcan's resistance. None is claimed to comply with a standard:
 /// `docs/spudcan-methods.md` gives the equations and what each was checked against.
