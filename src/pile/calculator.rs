@@ -6,7 +6,7 @@ use super::capacity::{Capacity, LayerWorking, Plug, ShaftAndToe, ShaftElement, W
 use super::case::PileCase;
 use super::ground_notes::{self, ToeModel};
 use super::method::{Direction, PileMethod, Plugging, Springs};
-use super::reading::{GroundReading, Stretch, stretches};
+use super::reading::{GroundReading, Stretch, TestedSoils, stretches};
 use super::segment::{Segment, SoilPoint};
 use super::settings::Settings;
 use super::trace::Trace;
@@ -53,6 +53,7 @@ impl<'a> CapacityCalculator<'a> {
                 method: method.prepare(&case, settings)?,
                 case,
                 scale: 1.0,
+                tested: TestedSoils::default(),
             })
         };
         let reads_a_sounding = method.uses_cone() && case.profile().cone().is_some();
@@ -73,8 +74,10 @@ impl<'a> CapacityCalculator<'a> {
     }
 
     /// Multiplies the method's resistances. The layers' own may fall with them, but never rise.
-    pub(super) fn scaled(mut self, factor: f64) -> Self {
-        self.readings.iter_mut().for_each(|reading| reading.scale *= factor);
+    pub(super) fn scaled(mut self, factor: f64, tested: TestedSoils) -> Self {
+        self.readings
+            .iter_mut()
+            .for_each(|reading| (reading.scale, reading.tested) = (factor, tested));
         self
     }
 
@@ -242,7 +245,10 @@ impl<'a> CapacityCalculator<'a> {
         let toe = |reading: &GroundReading| {
             let point = SoilPoint::at(&reading.case, depth);
             let by_method = point.layer.toe_resistance().is_none();
-            Some(reading.scale * by_method.then(|| reading.method.design_toe(&point))??)
+            Some(
+                reading.toe_scale(&point)
+                    * by_method.then(|| reading.method.design_toe(&point))??,
+            )
         };
         self.readings.iter().try_fold(f64::INFINITY, |least, it| Some(least.min(toe(it)?)))
     }

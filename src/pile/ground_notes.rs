@@ -14,7 +14,7 @@ const POSSIBLY_WEAK_LAYER: NoteKind = NoteKind::warning(
     "possibly weak layer under the toe: the {soil} from {top} to {bottom} starts within {reach} \
      of it",
 );
-const ROCK_UNDER_TOE: NoteKind = NoteKind::info(
+const ROCK_UNDER_TOE: NoteKind = NoteKind::warning(
     "rock-under-toe",
     "layer under the toe not assessed: the {soil} from {top} to {bottom} starts within {reach} \
      of it",
@@ -65,6 +65,11 @@ pub(super) fn toe_reach(case: &PileCase) -> f64 {
 /// Whether the design toe resistance already allows for what a note warns of.
 pub(super) fn is_allowed_for_in_design(note: &Note) -> bool {
     [WEAK_LAYER, POSSIBLY_WEAK_LAYER, ON_A_BOUNDARY, BARELY_ENTERED].iter().any(|it| note.is(it))
+}
+
+/// Whether a note is on the ground along the shaft, rather than on a method.
+pub(super) fn is_on_the_shaft(note: &Note) -> bool {
+    note.is(&IDLE_SHAFT) || note.is(&ASSUMED_WEIGHT)
 }
 
 /// What a method would give another toe.

@@ -1,5 +1,7 @@
 //! One reading of the ground by one method, with the layers' own resistances prevailing.
 
+use serde::{Deserialize, Serialize};
+
 use super::case::PileCase;
 use super::method::{Direction, PreparedMethod};
 use super::segment::{Segment, SoilPoint};
@@ -19,6 +21,14 @@ pub(super) struct GroundReading<'a> {
     pub method: PreparedMethod<'a>,
     /// What a site's tests multiply the method's resistances by.
     pub scale: f64,
+    pub tested: TestedSoils,
+}
+
+/// The soils that a site's tests bore on. A method is raised only in those.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct TestedSoils {
+    pub clay: bool,
+    pub sand: bool,
 }
 
 /// A run of layers whose friction is summed alike.
@@ -36,7 +46,7 @@ impl GroundReading<'_> {
         let point = SoilPoint::in_layer(&self.case, index, depth);
         match point.layer.toe_resistance() {
             Some(own) => checked(self.own(trace.quantity("given q", Detail::Pressure, own))),
-            None => checked(self.scale * self.method.toe(&point, trace)?),
+            None => checked(self.toe_scale(&point) * self.method.toe(&point, trace)?),
         }
     }
 
@@ -48,21 +58,31 @@ impl GroundReading<'_> {
         trace: &mut Trace,
     ) -> Result<f64, Note> {
         let Some(own) = own_friction(segment.layer()) else {
-            return checked(
-                self.shaft_scale(direction)
-                    * self.method.mean_shaft(segment, toe_depth, direction, trace)?,
-            );
+            let friction = self.method.mean_shaft(segment, toe_depth, direction, trace)?;
+            return checked(self.calibrated(friction, segment, direction));
         };
         trace.limit_if(true, if own > 0.0 { "given shaft friction" } else { "gives no friction" });
         checked(self.own(own))
     }
 
-    /// A test in compression cannot show that the shaft, rather than the toe, is the stronger.
-    fn shaft_scale(&self, direction: Direction) -> f64 {
-        match direction {
-            Direction::Compression => self.scale,
-            Direction::Tension => self.scale.min(1.0),
+    /// A test in compression cannot show that the shaft, rather than the toe, is the stronger, so it
+    /// raises no friction in tension. Nor does it raise that in clay above su.
+    fn calibrated(&self, friction: f64, segment: &Segment, direction: Direction) -> f64 {
+        if self.scale <= 1.0 || direction == Direction::Tension {
+            return self.own(friction);
         }
+        match segment.middle().is_undrained() {
+            true if self.tested.clay => {
+                (self.scale * friction).min(segment.mean_su().max(friction))
+            }
+            false if self.tested.sand => self.scale * friction,
+            true | false => friction,
+        }
+    }
+
+    /// No test raises a toe in clay.
+    pub(super) fn toe_scale(&self, toe: &SoilPoint) -> f64 {
+        if self.tested.sand && !toe.is_undrained() { self.scale } else { self.scale.min(1.0) }
     }
 
     fn own(&self, resistance: f64) -> f64 {
@@ -79,11 +99,12 @@ impl GroundReading<'_> {
         if let Some(own) = own_friction {
             return checked(self.own(own) * (bottom - top));
         }
-        if let Some(sum) = self.method.summed_shaft(top, bottom, toe_depth, direction) {
+        // A raised friction depends on each layer's soil.
+        let is_uniform = self.scale <= 1.0 || direction == Direction::Tension;
+        let summed = || self.method.summed_shaft(top, bottom, toe_depth, direction);
+        if let Some(sum) = is_uniform.then(summed).flatten() {
             // A difference of running sums may round to just under zero.
-            return checked(
-                self.shaft_scale(direction) * if sum > -1e-6 { sum.max(0.0) } else { sum },
-            );
+            return checked(self.scale.min(1.0) * if sum > -1e-6 { sum.max(0.0) } else { sum });
         }
         let mean = |it: &Segment| self.mean_shaft(it, toe_depth, direction, &mut Trace::silent());
         Segment::between(&self.case, top, bottom).map(|it| Ok(mean(&it)? * it.length())).sum()

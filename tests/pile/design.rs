@@ -318,3 +318,61 @@ fn a_given_toe_in_peat_fails_and_one_in_rock_is_not_assessed() {
     assert_eq!(outcome(Soil::Peat), Some(Outcome::TooShort));
     assert_eq!(outcome(Soil::Rock), Some(Outcome::NotAssessed));
 }
+
+#[test]
+fn weak_rock_below_is_felt_and_a_pile_seats_on_sound_rock() {
+    let toe = |below: Layer, depth: f64| {
+        let case =
+            PileCase::new(square(), ground([own(0.0, 10.0, 100.0, 4000.0), below]), depth).unwrap();
+        let calculator = CapacityCalculator::new(&Method::Api, &case, &Settings::new()).unwrap();
+        4.0 * (calculator.design_capacities(&[depth])[0].unwrap() - 200.0 * depth)
+    };
+    let rock = || Layer::new(10.0, 20.0, Soil::Rock);
+    assert_relative_eq!(toe(rock(), 8.0), 4000.0, max_relative = 1e-9);
+    assert_relative_eq!(
+        toe(rock().with_su(30.0), 8.0),
+        (4000.0 + 270.0) / 2.0,
+        max_relative = 1e-9
+    );
+    assert_relative_eq!(toe(rock().with_n(4.0), 8.0), (4000.0 + 800.0) / 2.0, max_relative = 1e-9);
+    assert_relative_eq!(toe(rock().with_toe_resistance(2e4), 10.0), 2e4, max_relative = 1e-9);
+}
+
+#[test]
+fn a_surcharge_adds_drag_and_never_shortens_a_pile() {
+    let layers = [Layer::new(0.0, 8.0, Soil::Clay).with_su(30.0).settling(), sand(8.0, 40.0, 32.0)];
+    let case = PileCase::new(square(), ground(layers), 30.0).unwrap();
+    let under = |surcharge| {
+        let candidate = Candidate::new("P", square(), Toe::ToBeFound).with_load(needing(2000.0));
+        designer()
+            .design(&candidate.with_case("B", case.clone().with_surcharge(surcharge).unwrap()))
+            .unwrap()
+    };
+    let (bare, filled) = (under(0.0), under(100.0));
+    assert_eq!(depth(&filled), depth(&bare));
+    assert!(filled.downdrag().unwrap().force > bare.downdrag().unwrap().force);
+}
+
+#[test]
+fn a_strong_test_raises_no_untested_soil_and_no_clay_above_its_strength() {
+    let clay = || ground([Layer::new(0.0, 30.0, Soil::Clay).with_su(100.0)]);
+    let after = |tested: Profile| {
+        let tested = PileCase::new(square(), tested, 15.0).unwrap();
+        let measured = 3.0 * Method::Api.capacity(&tested, &Settings::new()).unwrap().total();
+        let tests = Dataset::new(vec![tested], [measured]).unwrap();
+        let designer = designer().methods(&[Method::Api]).site_tests(tests, Basis::Davisson);
+        designer.design(&candidate(Toe::Depth(15.0), needing(1000.0), [clay()])).unwrap()
+    };
+    let total = |design: &Design| design.least().unwrap().1.total().unwrap();
+    let in_sand = after(ground([sand(0.0, 30.0, 36.0)]));
+    let before = total(in_sand.before_tests.as_ref().unwrap());
+    assert!(total(&in_sand) == before && says(&in_sand, "soil-unlike-tests"));
+    assert!((1.2 * before..=100.0 * 30.0 + 225.001).contains(&total(&after(clay()))));
+}
+
+#[test]
+fn a_pile_whose_curve_peaks_below_its_load_is_not_carried() {
+    let clay = ground([Layer::new(0.0, 40.0, Soil::Clay).with_su(60.0)]);
+    let load = DesignLoad::with_safety_factor(1000.0, 1.0).unwrap();
+    assert_eq!(design(Toe::ToBeFound, load, [clay]).outcome, Some(Outcome::SettlesTooMuch));
+}

@@ -9,8 +9,10 @@ use crate::note::{Detail, Note, NoteKind};
 use crate::pile::calculator::CapacityCalculator;
 use crate::pile::case::PileCase;
 use crate::pile::method::{Basis, PileMethod};
+use crate::pile::reading::TestedSoils;
 use crate::pile::settings::Settings;
 use crate::pile::settlement::LoadSettlement;
+use crate::soil::SoilClass;
 
 const CALIBRATED: NoteKind = NoteKind::caution(
     "method-calibrated",
@@ -21,6 +23,9 @@ const CALIBRATED: NoteKind = NoteKind::caution(
 
 /// The probability at which the gain from one more test is stated.
 const LEVEL: f64 = 0.9;
+
+/// A test speaks for a soil that makes up this share of its shaft.
+const TESTED_SHARE: f64 = 0.25;
 
 /// One load test beside one method's prediction of it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -49,6 +54,7 @@ pub struct SiteFactor {
     /// The load by that criterion over the method's own capacity, on the test piles' predicted
     /// load-settlement curves.
     pub conversion: f64,
+    pub(super) tested: TestedSoils,
 }
 
 impl SiteFactor {
@@ -71,7 +77,16 @@ impl SiteFactor {
         let scatter =
             if method.uses_cone() { SiteScatter::CONE_METHODS } else { SiteScatter::SPT_METHODS };
         let effect = scatter.update(compared.iter().map(|it| it.measured.log_ratio(it.predicted)));
+        let is_tested = |class| {
+            let bears =
+                |case: &PileCase| class == SoilClass::Sand && case.toe_layer().class() == class;
+            tests.cases().iter().any(|case| case.shaft_share(class) >= TESTED_SHARE || bears(case))
+        };
         (!compared.is_empty()).then(|| Self {
+            tested: TestedSoils {
+                clay: is_tested(SoilClass::Clay),
+                sand: is_tested(SoilClass::Sand),
+            },
             method: method.name().into(),
             basis,
             effect,

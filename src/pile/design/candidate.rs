@@ -115,6 +115,21 @@ impl Candidate {
         self
     }
 
+    pub(super) fn surcharged_case(&self) -> Option<&PileCase> {
+        self.profiles().filter_map(|(_, case)| case.ok()).find(|case| case.surcharge() > 0.0)
+    }
+
+    /// What a load is designed on where there is a surcharge: the ground may not yet have
+    /// consolidated under it, or it may be taken away.
+    pub(super) fn without_surcharge(&self) -> Option<Self> {
+        self.load.and(self.surcharged_case())?;
+        let mut bare = self.clone();
+        for case in bare.profiles.iter_mut().filter_map(|(_, case)| case.as_mut().ok()) {
+            *case = case.clone().with_surcharge(0.0).ok()?;
+        }
+        Some(bare)
+    }
+
     /// Its name.
     pub fn id(&self) -> &str {
         &self.id

@@ -186,8 +186,10 @@ impl Designer {
     pub fn design(&self, candidate: &Candidate) -> Result<Design> {
         self.check(candidate)?;
         let site = self.site(candidate);
+        let bare = candidate.without_surcharge();
         let job = DesignJob {
-            candidate,
+            candidate: bare.as_ref().unwrap_or(candidate),
+            surcharged: candidate,
             methods: &self.methods,
             calibrated: self.calibrated(site.map_or(&[], |site| &site.factors)),
             code: self.code.as_ref(),

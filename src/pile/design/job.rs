@@ -24,6 +24,8 @@ use crate::pile::settlement::LoadSettlement;
 
 pub(super) struct DesignJob<'a> {
     pub candidate: &'a Candidate,
+    /// The same with its surcharge, which a design counts for drag alone.
+    pub surcharged: &'a Candidate,
     pub methods: &'a MethodChoice,
     pub calibrated: Calibrated<'a>,
     pub code: Option<&'a Code>,
@@ -131,7 +133,9 @@ impl<'a> DesignJob<'a> {
         if let (Ok(case), Some(load)) = (&result.case, load) {
             choose_methods(&mut curves, case, self.step);
             result.is_set_aside = !curves.iter().any(|curve| curve.takes_part);
-            result.downdrag = self.downdrag(case, load);
+            let surcharge =
+                self.surcharged.profiles[profile].1.as_ref().map_or(0.0, PileCase::surcharge);
+            result.downdrag = self.downdrag(case, surcharge, load);
             let weakest = result.least().map(|least| &least.method);
             let method = self
                 .methods
@@ -227,6 +231,9 @@ impl<'a> DesignJob<'a> {
         design.outcome = Some(outcome(&design, &load, trials.search.end() > 0 && to_be_found));
         design.notes =
             messages::on_sizing(&design, &trials, &at_toe, required.filter(|_| to_be_found));
+        if let Some(case) = self.surcharged.surcharged_case() {
+            design.notes.extend(messages::on_surcharge(case).map(|note| note.about(&design.id)));
+        }
         design.notes.extend(gave_up_levels.then(|| messages::no_common_level(&design)));
         design.assumptions.extend(self.code.zip(verdict).map(|(code, it)| code.note(it.profiles)));
         if design.stress.is_some() {
@@ -277,7 +284,7 @@ impl<'a> DesignJob<'a> {
             trials.working_steps().find(|&step| {
                 let mut cases = (0..trials.grounds.len()).filter_map(|it| trials.case_at(it, step));
                 cases.all(|case| {
-                    self.settlement_by_weakest(&case, load).is_none_or(|it| it <= allowable)
+                    !exceeds(self.settlement_by_weakest(&case, load), &case, load, allowable)
                 })
             })
         };
@@ -285,9 +292,9 @@ impl<'a> DesignJob<'a> {
     }
 
     /// Ground that is denied its friction for support still drags.
-    fn downdrag(&self, case: &PileCase, load: &DesignLoad) -> Option<Downdrag> {
+    fn downdrag(&self, case: &PileCase, surcharge: f64, load: &DesignLoad) -> Option<Downdrag> {
         Downdrag::settling_depth(case)?;
-        let case = case.clone().with_no_friction_depth(0.0).ok()?;
+        let case = case.clone().with_no_friction_depth(0.0).ok()?.with_surcharge(surcharge).ok()?;
         let by = |method| {
             let calculator = self.calibrated.springs(method, &case).ok()?;
             Downdrag::new(&calculator, load.load() / load.load_factor(), self.toe_share)
@@ -321,7 +328,7 @@ impl<'a> DesignJob<'a> {
 
 fn also_unchecked(design: &Design, load: &DesignLoad) -> impl Iterator<Item = NotChecked> + use<> {
     let is_concrete = design.pile.material() == Material::Concrete;
-    let has_no_settlement = design.judged().any(|profile| profile.settlement.is_none());
+    let has_no_settlement = design.pile.material_area().is_none();
     [
         design.stress.is_none().then_some(NotChecked::Stress),
         (is_concrete && load.tension() > 0.0).then_some(NotChecked::Reinforcement),
@@ -349,11 +356,21 @@ fn outcome(design: &Design, load: &DesignLoad, was_searched: bool) -> Outcome {
             Some(_) => Outcome::TooDeep,
         };
     }
-    if design.settlement().zip(load.allowable_settlement()).is_some_and(|(it, most)| it > most) {
+    let allowable = load.allowable_settlement().unwrap_or(f64::INFINITY);
+    let settles = |it: &ProfileResult| {
+        it.case.as_ref().is_ok_and(|case| exceeds(it.settlement, case, load, allowable))
+    };
+    if design.judged().any(settles) {
         Outcome::SettlesTooMuch
     } else if design.profiles.iter().any(|profile| profile.is_set_aside) {
         Outcome::NotCheckedInEveryProfile
     } else {
         Outcome::Carried
     }
+}
+
+/// A pile that is pushed and whose stiffness is known has no settlement only if it plunges.
+fn exceeds(settlement: Option<f64>, case: &PileCase, load: &DesignLoad, allowable: f64) -> bool {
+    let plunges = load.load() > 0.0 && case.pile().material_area().is_some();
+    settlement.map_or(plunges, |settlement| settlement > allowable)
 }

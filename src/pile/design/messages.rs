@@ -7,11 +7,16 @@ use super::sizing::{Sizing, ToePosition, Trials};
 use super::structure::Downdrag;
 use crate::note::{Detail, Note, NoteKind, Severity};
 use crate::pile::case::PileCase;
-use crate::pile::ground_notes::{is_allowed_for_in_design, takes_friction};
+use crate::pile::ground_notes::{is_allowed_for_in_design, is_on_the_shaft, takes_friction};
+use crate::soil::SoilClass;
 
 const TOO_SHORT: NoteKind = NoteKind::warning(
     "too-short",
     "too short: its design load needs the toe at a depth of {depth}",
+);
+const TOO_HIGH: NoteKind = NoteKind::warning(
+    "too-short-by-level",
+    "too short: its design load needs the toe at a level of {level}",
 );
 const TOO_DEEP: NoteKind = NoteKind::warning(
     "too-deep",
@@ -89,7 +94,7 @@ const DRAG_WITHOUT_FRICTION: NoteKind = NoteKind::warning(
 );
 const SURCHARGE_WITHOUT_DRAG: NoteKind = NoteKind::warning(
     "surcharge-without-downdrag",
-    "the surcharge adds to the capacity, but no layer is marked as settling, so it brings no drag",
+    "no layer is marked as settling, so the surcharge brings no drag",
 );
 const LOAD_FACTORED: NoteKind = NoteKind::warning(
     "working-load-factored",
@@ -99,6 +104,19 @@ const LOAD_FACTORED: NoteKind = NoteKind::warning(
 const UNLIKE_THE_TESTS: NoteKind = NoteKind::warning(
     "pile-unlike-tests",
     "it is calibrated on tests of another type of pile, whose error may not carry over",
+);
+const UNTESTED_SOIL: NoteKind = NoteKind::warning(
+    "soil-unlike-tests",
+    "the tests had little of their shaft in {soil}, so they do not raise the resistance in it",
+);
+const SURCHARGE_DRAGS_ONLY: NoteKind = NoteKind::caution(
+    "surcharge-drags-only",
+    "its surcharge of {surcharge} adds to any drag, but the design does not count on it for resistance",
+);
+const NO_TOE_SETTLES_LESS: NoteKind = NoteKind::warning(
+    "settlement-not-met",
+    "it plunges, or settles more than is allowed; a toe that is called required carries the load, \
+     and meets the limit on settlement only if some toe does",
 );
 const UNCALIBRATED: NoteKind =
     NoteKind::warning("method-uncalibrated", "no test of its site calibrates {methods}");
@@ -112,6 +130,13 @@ pub(super) fn no_method() -> Note {
 
 pub(super) fn no_common_level(design: &Design) -> Note {
     NO_COMMON_LEVEL.note().about(&design.id)
+}
+
+/// On a design whose resistance left out the surcharge of `case`.
+pub(super) fn on_surcharge(case: &PileCase) -> impl Iterator<Item = Note> + use<> {
+    let counted = SURCHARGE_DRAGS_ONLY.note().with("surcharge", Detail::Pressure(case.surcharge()));
+    let settles = case.profile().layers().iter().any(|layer| layer.settles());
+    [counted].into_iter().chain((!settles).then(|| SURCHARGE_WITHOUT_DRAG.note()))
 }
 
 pub(super) fn load_factored(factor: f64) -> Note {
@@ -186,7 +211,12 @@ fn on_range(design: &Design, trials: &Trials, at_toe: &JointTrials) -> Option<No
     let depth = |toe: &ToePosition| Detail::Length(toe.depth);
     let fails = design.check?.utilisation > 1.0;
     let kind = match (fails, from.depth > profile.case.as_ref().ok()?.toe_depth()) {
-        (true, true) => return Some(TOO_SHORT.note().with("depth", depth(from))),
+        (true, true) => {
+            return Some(match from.level.filter(|_| trials.ground_range() > 0.0) {
+                Some(level) => TOO_HIGH.note().with("level", Detail::Length(level)),
+                None => TOO_SHORT.note().with("depth", depth(from)),
+            });
+        }
         (true, false) => TOO_DEEP,
         (false, _) if from == to => ONLY_ONE_STEP,
         (false, _) if *fails_below => DO_NOT_PASS,
@@ -276,6 +306,18 @@ impl Design {
         if !self.site_factors.is_empty() && tested.iter().all(is_unlike) {
             self.notes.push(UNLIKE_THE_TESTS.note().about(&self.id));
         }
+        let cases = || self.profiles.iter().filter_map(|profile| profile.case.as_ref().ok());
+        for factor in self.site_factors.iter().filter(|factor| factor.factor() > 1.0).take(1) {
+            let soils = [
+                (SoilClass::Clay, "clay", factor.tested.clay),
+                (SoilClass::Sand, "sand", factor.tested.sand),
+            ];
+            for (class, soil, is_tested) in soils {
+                if !is_tested && cases().any(|case| case.shaft_share(class) > 0.0) {
+                    self.notes.push(UNTESTED_SOIL.note().with("soil", soil).about(&self.id));
+                }
+            }
+        }
         let uncalibrated = (!missed.is_empty()).then(note);
         self.notes.extend(self.site_factors.iter().flat_map(|it| it.notes()).chain(uncalibrated));
     }
@@ -313,7 +355,8 @@ impl Design {
             }),
         };
         let too_much = self.settlement().zip(load.allowable_settlement());
-        let too_much = too_much.filter(|_| self.outcome == Some(Outcome::SettlesTooMuch));
+        let settles = self.outcome == Some(Outcome::SettlesTooMuch);
+        let too_much = too_much.filter(|(settlement, allowable)| settles && settlement > allowable);
         let settlement = too_much.map(|(settlement, allowable)| {
             let note = SETTLES_TOO_MUCH.note().with("settlement", Detail::SmallLength(settlement));
             note.with("allowable", Detail::SmallLength(allowable))
@@ -322,7 +365,10 @@ impl Design {
             let note = DRAG.note().with("force", Detail::Force(force));
             note.with("depth", Detail::Length(neutral_plane))
         });
-        [stress, settlement, drag].into_iter().flatten().collect()
+        [stress, settlement, settles.then(|| NO_TOE_SETTLES_LESS.note()), drag]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     fn on_profile(&self, profile: &ProfileResult, case: &PileCase, notes: &mut Vec<Note>) {
@@ -363,7 +409,7 @@ impl Design {
         }
         notes.extend(said.into_iter().map(|(note, methods)| {
             let note = note.clone();
-            if methods.iter().eq(with_results.iter()) {
+            if methods.iter().eq(with_results.iter()) || is_on_the_shaft(&note) {
                 about(note)
             } else if note.severity() == Severity::Warning || note.is(&SKIPPED) {
                 note.about(format!("{subject} ({})", methods.join(", ")))

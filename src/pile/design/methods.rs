@@ -9,6 +9,7 @@ use crate::pile::calculator::CapacityCalculator;
 use crate::pile::case::PileCase;
 use crate::pile::method::PileMethod;
 use crate::pile::methods::Method;
+use crate::pile::reading::TestedSoils;
 use crate::pile::settings::Settings;
 
 /// The methods that were asked for.
@@ -57,6 +58,10 @@ impl<'a> Calibrated<'a> {
         self.site_factors.iter().find(|factor| factor.method == method.name())
     }
 
+    fn tested(&self, method: &dyn PileMethod) -> TestedSoils {
+        self.site_factor(method).map(|factor| factor.tested).unwrap_or_default()
+    }
+
     /// Gives the capacity by the criterion that the site's tests measured.
     pub fn calculator<'c>(
         &self,
@@ -64,7 +69,8 @@ impl<'a> Calibrated<'a> {
         case: &'c PileCase,
     ) -> Result<CapacityCalculator<'c>, Note> {
         let factor = self.site_factor(method).map_or(1.0, SiteFactor::factor);
-        Ok(CapacityCalculator::new(method, case, self.settings)?.scaled(factor))
+        Ok(CapacityCalculator::new(method, case, self.settings)?
+            .scaled(factor, self.tested(method)))
     }
 
     /// Gives the peak resistances of the load-settlement curve, on the method's own basis.
@@ -74,6 +80,7 @@ impl<'a> Calibrated<'a> {
         case: &'c PileCase,
     ) -> Result<CapacityCalculator<'c>, Note> {
         let factor = self.site_factor(method).map_or(1.0, |it| it.effect.factor());
-        Ok(CapacityCalculator::new(method, case, self.settings)?.scaled(factor))
+        Ok(CapacityCalculator::new(method, case, self.settings)?
+            .scaled(factor, self.tested(method)))
     }
 }

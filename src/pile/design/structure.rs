@@ -26,7 +26,8 @@ const ALLOWABLE_TIMBER: NoteKind = NoteKind::caution(
 );
 const RAISED_FOR_FACTORED_LOAD: NoteKind = NoteKind::caution(
     "allowable-stress-factored",
-    "the load is factored, so the usual allowable stress and any drag are multiplied by {factor}",
+    "the load is factored, so any drag and that allowable stress are multiplied by {factor}, \
+     to {stress}",
 );
 
 /// The strengths that are assumed, and the allowable stresses, kPa.
@@ -145,7 +146,10 @@ impl StressCheck {
             note.with("stress", Detail::Stress(stress))
         };
         let factor = Detail::Number(load.load_factor());
-        let raised = RAISED_FOR_FACTORED_LOAD.note().with("factor", factor);
+        let raised = RAISED_FOR_FACTORED_LOAD
+            .note()
+            .with("factor", factor)
+            .with("stress", Detail::Stress(load.load_factor() * usual_stress(pile.material()).0));
         let notes =
             materials.into_iter().map(source).chain((load.load_factor() > 1.0).then_some(raised));
         notes.filter(|_| load.allowable_stress().is_none()).collect()

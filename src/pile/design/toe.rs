@@ -11,7 +11,7 @@ use crate::pile::calculator::CapacityCalculator;
 use crate::pile::capacity::ShaftAndToe;
 use crate::pile::ground_notes::{full_embedment, toe_reach};
 use crate::pile::method::Direction;
-use crate::soil::SoilClass;
+use crate::soil::{Layer, Soil, SoilClass};
 
 /// How far a logged boundary may be from where the pile meets it, m.
 const BOUNDARY_TOLERANCE: f64 = 0.25;
@@ -89,7 +89,10 @@ impl<'a> DesignToe<'a> {
 
         let (embedment, stress) = (full_embedment(case), case.stress_in(index, depth));
         feel(0.0, depth - case.scour_depth(), embedment);
-        for (above, layer) in layers[..index].iter().enumerate().rev() {
+        // A pile that is driven to rock seats on it, wherever the rock turns out to be.
+        let is_seated = layers[index].soil() == Soil::Rock;
+        let overlying = if is_seated { &[] } else { &layers[..index] };
+        for (above, layer) in overlying.iter().enumerate().rev() {
             let distance = depth - layer.bottom();
             if distance >= embedment + BOUNDARY_TOLERANCE || layer.bottom() <= case.scour_depth() {
                 break;
@@ -129,10 +132,20 @@ impl<'a> DesignToe<'a> {
         *self.at_faces[index][face].get_or_init(|| {
             let layer = &self.calculator.case().profile().layers()[index];
             let depth = if face == TOP { layer.top() } else { layer.bottom() };
-            let unjudged = if layer.class() == SoilClass::Rock { f64::INFINITY } else { 0.0 };
+            let unjudged =
+                if layer.class() == SoilClass::Rock { rock_bearing(layer, depth) } else { 0.0 };
             self.calculator.unit_toe(index, depth).unwrap_or(unjudged)
         })
     }
+}
+
+/// What rock without a toe resistance of its own may bear, kPa: no more than its tests suggest.
+fn rock_bearing(rock: &Layer, depth: f64) -> f64 {
+    const NC: f64 = 9.0;
+    const KPA_PER_BLOW: f64 = 200.0;
+    let by_strength = rock.su_at(depth).filter(|_| rock.is_given_cohesion()).map(|su| NC * su);
+    let by_count = rock.n60().map(|count| KPA_PER_BLOW * count);
+    by_strength.into_iter().chain(by_count).fold(f64::INFINITY, f64::min)
 }
 
 impl CapacityCalculator<'_> {

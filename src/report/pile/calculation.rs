@@ -105,7 +105,7 @@ impl Calculation<'_> {
             }
         };
         // A long summary would push what is not checked off the first page.
-        let is_short = self.piles <= 2 * VERDICTS_ON_FIRST_PAGE;
+        let is_short = 3 * self.piles + warnings.len() <= 2 * VERDICTS_ON_FIRST_PAGE;
         if is_short {
             show_summary(page);
         }
