@@ -102,7 +102,7 @@ impl SiteScatter {
         let (errors, left_out): (Vec<_>, Vec<_>) = finite.partition(|it| self.believes(it.value()));
         let of_kind = |is_bound: bool| -> Vec<f64> {
             let errors = errors.iter().filter(|error| error.is_lower_bound() == is_bound);
-            errors.map(|error| error.value()).collect()
+            errors.map(|error| self.credited(error.value())).collect()
         };
         let (exact, bounds) = (of_kind(false), of_kind(true));
 
@@ -137,7 +137,18 @@ impl SiteScatter {
     }
 
     pub(super) fn believes(&self, error: f64) -> bool {
-        error <= (INCREDIBLE * self.total).max(INCREDIBLE_FACTOR.ln())
+        error <= self.incredible_error()
+    }
+
+    /// As much of a believed error as is used. A high one counts for at most half of what is
+    /// incredible, and then fades, so that a design does not jump where a test is left out.
+    pub(super) fn credited(&self, error: f64) -> f64 {
+        let limit = self.incredible_error();
+        error.min(limit / 2.0).min(2.0 * (limit - error))
+    }
+
+    fn incredible_error(&self) -> f64 {
+        (INCREDIBLE * self.total).max(INCREDIBLE_FACTOR.ln())
     }
 
     /// A lower bound shows scatter only where it exceeds the tests that failed.

@@ -295,11 +295,16 @@ impl<'a> DesignJob<'a> {
     fn downdrag(&self, case: &PileCase, surcharge: f64, load: &DesignLoad) -> Option<Downdrag> {
         Downdrag::settling_depth(case)?;
         let case = case.clone().with_no_friction_depth(0.0).ok()?.with_surcharge(surcharge).ok()?;
-        let by = |method| {
-            let calculator = self.calibrated.springs(method, &case).ok()?;
+        // Of soil that may be drained or undrained, the stronger reading drags more.
+        let readings = case.profile().readings().iter().map(|(_, read)| case.in_profile(read));
+        let cases: Vec<PileCase> = readings.chain([case.clone()]).collect();
+        let by = |method, case| {
+            let calculator = self.calibrated.springs(method, case).ok()?;
             Downdrag::new(&calculator, load.load() / load.load_factor(), self.toe_share)
         };
-        let drags = self.methods.in_profile(&case).into_iter().filter_map(by);
+        let methods = self.methods.in_profile(&case);
+        let drags =
+            cases.iter().flat_map(|case| methods.iter().filter_map(move |&it| by(it, case)));
         drags.max_by(|a, b| a.force.total_cmp(&b.force))
     }
 
