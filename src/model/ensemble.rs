@@ -201,7 +201,8 @@ impl Ensemble {
         let failed: Vec<usize> =
             (0..errors.len()).filter(|&test| is_usable(errors[test])).collect();
         let of_failed = super::pick(&errors, &failed);
-        let slopes = self.site_slopes(x.select(Axis(0), &failed).view(), &of_failed, usual);
+        let credited: Vec<_> = of_failed.iter().map(|it| it.map(|e| scatter.credited(e))).collect();
+        let slopes = self.site_slopes(x.select(Axis(0), &failed).view(), &credited, usual);
         let slopes = slopes.map(|slopes| (slopes, scatter.update(of_failed).shift()));
         let doubt = |test: usize| Some(scatter.doubt(errors[test])?.about(describe(test)));
         let doubts = (0..errors.len()).filter_map(doubt).collect();

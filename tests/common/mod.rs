@@ -6,6 +6,7 @@
 #![allow(dead_code)]
 
 pub mod browser;
+pub mod damage;
 
 use std::collections::HashMap;
 use std::process::Command;

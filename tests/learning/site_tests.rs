@@ -1,5 +1,7 @@
 //! `predict --tests`, and tests that did not fail.
 
+use geocapacity::model::{Observation, SiteScatter};
+
 use crate::common::{Row, Run, Scratch, number, run};
 
 const SAMPLE: &str = "examples/data/simulated-summaries.csv";
@@ -105,4 +107,18 @@ fn a_test_that_cannot_be_right_is_named() {
     let slip = predict("180000,");
     assert!(slip.stderr.contains("row 2 (T7): the test lies too far above"), "{}", slip.stderr);
     assert_eq!(slip.rows()[0]["tests"], "0");
+}
+
+#[test]
+fn a_high_test_gains_a_bounded_factor_that_never_jumps() {
+    let factor = |step: i32| {
+        let test = Observation::Exact(1000.0 * 1.01f64.powi(step));
+        SiteScatter::SPT_METHODS.update([test.log_ratio(1000.0)]).factor()
+    };
+    for step in -300..300 {
+        assert!(
+            factor(step) < 2.4 && (factor(step + 1) / factor(step) - 1.0).abs() < 0.02,
+            "{step}"
+        );
+    }
 }

@@ -8,31 +8,14 @@ use geocapacity::report::pile::{Calculation, Tables};
 use geocapacity::report::table::Format;
 use geocapacity::units::UnitSystem;
 use proptest::prelude::*;
-use proptest::sample::{Index, select};
 
+use crate::common::damage::damaged;
 use crate::properties::seeded;
 
 const SITE: &str = include_str!("../../examples/data/site.ags");
 const SECTIONS: &str = include_str!("../../examples/data/sections.csv");
 const LAYERS: &str = include_str!("../../examples/data/layers.csv");
 const PILES: &str = include_str!("../../examples/data/piles.csv");
-
-const CELLS: [&str; 20] = [
-    "", "0", "-1", "-9999", "1e308", "1e-300", "NaN", "inf", "0.001", "30", "1999", "50/0", ">é",
-    "1 for 0", "\"", "\n", "rock", "PEAT", "all", "GROUP",
-];
-
-/// The text with some of its cells replaced.
-fn damaged(text: &'static str, most: usize) -> impl Strategy<Value = String> {
-    prop::collection::vec((any::<Index>(), select(&CELLS[..])), 0..most).prop_map(move |edits| {
-        let mut cells: Vec<String> = text.split_inclusive([',', '\n']).map(String::from).collect();
-        for (index, content) in edits {
-            let cell = index.get_mut(&mut cells);
-            *cell = format!("{content}{}", &cell[cell.len() - 1..]);
-        }
-        cells.concat()
-    })
-}
 
 fn assess(piles: &str, file: &str, layers: &str) -> geocapacity::Result<()> {
     let profiles = Profiles::from_bytes(file, layers.as_bytes())?;
