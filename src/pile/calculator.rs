@@ -9,6 +9,7 @@ use super::method::{Direction, PileMethod, Plugging, Springs};
 use super::reading::{GroundReading, Stretch, TestedSoils, stretches};
 use super::segment::{Segment, SoilPoint};
 use super::settings::Settings;
+use super::soil_runs::SoilRuns;
 use super::trace::Trace;
 use crate::Error;
 use crate::note::{Detail, Note, NoteKind};
@@ -54,6 +55,7 @@ impl<'a> CapacityCalculator<'a> {
                 case,
                 scale: 1.0,
                 tested: TestedSoils::default(),
+                soil_runs: SoilRuns::default(),
             })
         };
         let reads_a_sounding = method.uses_cone() && case.profile().cone().is_some();
@@ -75,9 +77,12 @@ impl<'a> CapacityCalculator<'a> {
 
     /// Multiplies the method's resistances. The layers' own may fall with them, but never rise.
     pub(super) fn scaled(mut self, factor: f64, tested: TestedSoils) -> Self {
-        self.readings
-            .iter_mut()
-            .for_each(|reading| (reading.scale, reading.tested) = (factor, tested));
+        for reading in &mut self.readings {
+            (reading.scale, reading.tested) = (factor, tested);
+            if factor > 1.0 {
+                reading.soil_runs = SoilRuns::new(&reading.case);
+            }
+        }
         self
     }
 

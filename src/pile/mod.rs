@@ -37,6 +37,7 @@ mod section;
 mod segment;
 mod settings;
 mod settlement;
+mod soil_runs;
 mod trace;
 
 pub use calculator::CapacityCalculator;

@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::case::PileCase;
 use super::method::{Direction, PreparedMethod};
 use super::segment::{Segment, SoilPoint};
+use super::soil_runs::{SoilRun, SoilRuns, own_friction};
 use super::trace::Trace;
 use crate::note::{Detail, Note, NoteKind};
-use crate::soil::{DEPTH_TOLERANCE, Drainage, Layer};
+use crate::soil::{DEPTH_TOLERANCE, Drainage};
 
 const NOT_A_RESISTANCE: NoteKind = NoteKind::warning(
     "not-a-resistance",
@@ -22,6 +23,8 @@ pub(super) struct GroundReading<'a> {
     /// What a site's tests multiply the method's resistances by.
     pub scale: f64,
     pub tested: TestedSoils,
+    /// Empty unless the scale raises the method.
+    pub soil_runs: SoilRuns,
 }
 
 /// The soils that a site's tests bore on. A method is raised only in those.
@@ -59,25 +62,35 @@ impl GroundReading<'_> {
     ) -> Result<f64, Note> {
         let Some(own) = own_friction(segment.layer()) else {
             let friction = self.method.mean_shaft(segment, toe_depth, direction, trace)?;
-            return checked(self.calibrated(friction, segment, direction));
+            let run = self.soil_runs.between(segment.top(), segment.bottom()).next();
+            return checked(match run.filter(|_| self.is_raised(direction)) {
+                Some(run) => self.gain(run, toe_depth)? * friction,
+                None => self.own(friction),
+            });
         };
         trace.limit_if(true, if own > 0.0 { "given shaft friction" } else { "gives no friction" });
         checked(self.own(own))
     }
 
     /// A test in compression cannot show that the shaft, rather than the toe, is the stronger, so it
-    /// raises no friction in tension. Nor does it raise that in clay above su.
-    fn calibrated(&self, friction: f64, segment: &Segment, direction: Direction) -> f64 {
-        if self.scale <= 1.0 || direction == Direction::Tension {
-            return self.own(friction);
-        }
-        match segment.middle().is_undrained() {
+    /// raises no friction in tension.
+    fn is_raised(&self, direction: Direction) -> bool {
+        self.scale > 1.0 && direction == Direction::Compression
+    }
+
+    /// What raises the friction in `run`. The mean friction in a clay rises no higher than its su.
+    fn gain(&self, run: SoilRun, toe_depth: f64) -> Result<f64, Note> {
+        let SoilRun { top, bottom, is_undrained } = run;
+        Ok(match is_undrained {
             true if self.tested.clay => {
-                (self.scale * friction).min(segment.mean_su().max(friction))
+                let bottom = bottom.min(toe_depth).max(top);
+                let friction = self.unscaled(top, bottom, toe_depth, Direction::Compression)?;
+                let su = self.soil_runs.summed_su(&self.case, top, bottom);
+                if friction > 0.0 { (su / friction).clamp(1.0, self.scale) } else { 1.0 }
             }
-            false if self.tested.sand => self.scale * friction,
-            true | false => friction,
-        }
+            false if self.tested.sand => self.scale,
+            true | false => 1.0,
+        })
     }
 
     /// No test raises a toe in clay.
@@ -99,15 +112,34 @@ impl GroundReading<'_> {
         if let Some(own) = own_friction {
             return checked(self.own(own) * (bottom - top));
         }
-        // A raised friction depends on each layer's soil.
-        let is_uniform = self.scale <= 1.0 || direction == Direction::Tension;
-        let summed = || self.method.summed_shaft(top, bottom, toe_depth, direction);
-        if let Some(sum) = is_uniform.then(summed).flatten() {
-            // A difference of running sums may round to just under zero.
-            return checked(self.scale.min(1.0) * if sum > -1e-6 { sum.max(0.0) } else { sum });
+        if !self.is_raised(direction) {
+            return checked(self.own(self.unscaled(top, bottom, toe_depth, direction)?));
         }
-        let mean = |it: &Segment| self.mean_shaft(it, toe_depth, direction, &mut Trace::silent());
-        Segment::between(&self.case, top, bottom).map(|it| Ok(mean(&it)? * it.length())).sum()
+        let raised = |run: SoilRun| {
+            let friction =
+                self.unscaled(run.top.max(top), run.bottom.min(bottom), toe_depth, direction);
+            Ok(friction? * self.gain(run, toe_depth)?)
+        };
+        self.soil_runs.between(top, bottom).map(raised).sum()
+    }
+
+    /// The method's own unit friction, summed between two depths, kN/m.
+    fn unscaled(
+        &self,
+        top: f64,
+        bottom: f64,
+        toe_depth: f64,
+        direction: Direction,
+    ) -> Result<f64, Note> {
+        if let Some(sum) = self.method.summed_shaft(top, bottom, toe_depth, direction) {
+            // A difference of running sums may round to just under zero.
+            return checked(if sum > -1e-6 { sum.max(0.0) } else { sum });
+        }
+        let mean =
+            |it: &Segment| self.method.mean_shaft(it, toe_depth, direction, &mut Trace::silent());
+        Segment::between(&self.case, top, bottom)
+            .map(|it| Ok(checked(mean(&it)?)? * it.length()))
+            .sum()
     }
 }
 
@@ -117,10 +149,6 @@ fn checked(resistance: f64) -> Result<f64, Note> {
     } else {
         Err(NOT_A_RESISTANCE.note())
     }
-}
-
-fn own_friction(layer: &Layer) -> Option<f64> {
-    if layer.gives_friction() { layer.shaft_friction() } else { Some(0.0) }
 }
 
 pub(super) fn stretches(case: &PileCase, is_read_both_ways: bool) -> Vec<Stretch> {

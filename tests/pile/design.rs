@@ -376,3 +376,39 @@ fn a_pile_whose_curve_peaks_below_its_load_is_not_carried() {
     let load = DesignLoad::with_safety_factor(1000.0, 1.0).unwrap();
     assert_eq!(design(Toe::ToBeFound, load, [clay]).outcome, Some(Outcome::SettlesTooMuch));
 }
+
+#[test]
+fn a_calibrated_capacity_is_the_same_on_finer_rows_and_its_working_adds_up() {
+    let log = |rows: u32| {
+        let row = |index: u32| {
+            let [top, bottom] =
+                [index, index + 1].map(|edge| 30.0 * f64::from(edge) / f64::from(rows));
+            match top < 15.0 {
+                true => Layer::new(top, bottom, Soil::Clay)
+                    .with_su(20.0 + 4.0 * top)
+                    .with_su_gradient(4.0),
+                false => sand(top, bottom, 34.0),
+            }
+        };
+        ground((0..rows).map(row))
+    };
+    let shaft = |rows| {
+        let tested = PileCase::new(square(), log(rows), 20.0).unwrap();
+        let measured = 2.0 * Method::Api.capacity(&tested, &Settings::new()).unwrap().total();
+        let tests = Dataset::new(vec![tested.clone()], [measured]).unwrap();
+        let designer = designer().methods(&[Method::Api]).site_tests(tests, Basis::Davisson);
+        let design =
+            designer.design(&candidate(Toe::Depth(20.0), needing(1000.0), [log(rows)])).unwrap();
+        let calculator = designer.calculator(&design, &tested, "api").unwrap();
+        let shaft = calculator.capacity().unwrap().shaft();
+        let elements = calculator.shaft_elements(0.5, Direction::Compression).unwrap();
+        assert_relative_eq!(
+            elements.iter().map(|it| it.resistance).sum::<f64>(),
+            shaft,
+            max_relative = 1e-4
+        );
+        assert!(shaft > 1.2 * Method::Api.capacity(&tested, &Settings::new()).unwrap().shaft());
+        shaft
+    };
+    assert_relative_eq!(shaft(2), shaft(60), max_relative = 0.01);
+}
