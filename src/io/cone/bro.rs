@@ -1,6 +1,6 @@
 //! Cone penetration tests of the Dutch Basisregistratie Ondergrond, in XML.
 
-use roxmltree::{Document, Node, ParsingOptions};
+use quick_xml::events::{BytesStart, Event};
 
 use super::located::{LocatedSounding, Setup, is_void_marker, named_after, number};
 use crate::error::require_at_most;
@@ -8,8 +8,7 @@ use crate::soil::cone::{ConeReading, FieldRecord, MAX_READINGS};
 use crate::units::Unit;
 use crate::{Error, Result};
 
-/// A test takes about 400 nodes, 12 deep.
-const MAX_NODES: u32 = 1_000_000;
+/// A test is about 12 elements deep.
 const MAX_NESTING: usize = 100;
 
 // A record has these fields in this order, whatever was measured. Stresses are in MPa.
@@ -21,82 +20,120 @@ const QT: usize = 4;
 const FS: usize = 18;
 const U2: usize = 22;
 
+/// What the file says of one test.
+struct Survey {
+    id: Option<String>,
+    setup: Setup,
+    values: Option<String>,
+    between_records: char,
+    between_fields: char,
+}
+
+impl Default for Survey {
+    fn default() -> Self {
+        Self {
+            id: None,
+            setup: Setup::default(),
+            values: None,
+            between_records: ';',
+            between_fields: ',',
+        }
+    }
+}
+
 pub(super) fn read(file: &str, text: &str) -> Result<Vec<LocatedSounding>> {
     let fault = |cause: String| Error::in_file(file, None, cause);
-    require_at_most("levels of nested XML elements", nesting(text), MAX_NESTING)
-        .map_err(|cause| fault(cause.to_string()))?;
-    let options = ParsingOptions { nodes_limit: MAX_NODES, ..ParsingOptions::default() };
-    let document = Document::parse_with_options(text, options).map_err(|cause| match cause {
-        roxmltree::Error::NodesLimitReached => {
-            fault(format!("more than {MAX_NODES} XML nodes, which is the limit"))
-        }
-        cause => fault(format!("the XML is truncated or damaged: {cause}")),
-    })?;
-    let surveys: Vec<Node> = named(document.root(), "conePenetrometerSurvey").collect();
+    let surveys = surveys(text).map_err(fault)?;
     if surveys.is_empty() {
         return Err(fault("is XML, but holds no BRO cone penetration test".into()));
     }
-    let sounding = |(index, &survey): (usize, &Node)| {
-        let beside = |name| survey.parent()?.children().find(|node| is_named(node, name));
-        let name = match (surveys.len(), beside("broId").and_then(|id| id.text())) {
+    let sounding = |(index, survey): (usize, &Survey)| {
+        let name = match (surveys.len(), &survey.id) {
             (1, _) => named_after(file).to_owned(),
-            (_, Some(id)) => id.trim().to_owned(),
+            (_, Some(id)) => id.clone(),
             (_, None) => format!("{}-{}", named_after(file), index + 1),
         };
-        let value = |within: Node, name| number(named(within, name).next()?.text()?);
-        let setup = Setup {
-            area_ratio: value(survey, "coneSurfaceQuotient"),
-            pre_excavation: value(survey, "predrilledDepth"),
-            ground_level: beside("deliveredVerticalPosition").and_then(|it| value(it, "offset")),
-        };
-        let setup = setup.without_placeholders();
+        let setup = survey.setup.without_placeholders();
         let readings = readings(survey, setup.area_ratio).map_err(fault)?;
         LocatedSounding::from_rig(file, &name, FieldRecord::new([readings]), setup)
     };
     surveys.iter().enumerate().map(sounding).collect()
 }
 
-/// The parser recurses into each element, so the depth is bounded before it starts.
-fn nesting(text: &str) -> usize {
-    let step = |depth: &mut usize, tag: &str| {
-        let is_empty = || tag.split_once('>').is_some_and(|(inside, _)| inside.ends_with('/'));
-        match tag.as_bytes().first() {
-            Some(b'/') => *depth = depth.saturating_sub(1),
-            Some(b'?' | b'!') => {}
-            _ => *depth += usize::from(!is_empty()),
+/// The schema puts a test's id and ground level before its survey.
+fn surveys(xml: &str) -> Result<Vec<Survey>, String> {
+    let damaged = |cause: quick_xml::Error| format!("the XML is truncated or damaged: {cause}");
+    let mut reader = quick_xml::Reader::from_str(xml);
+    reader.config_mut().expand_empty_elements = true;
+    let (mut open, mut text) = (Vec::<BytesStart>::new(), String::new());
+    let (mut surveys, mut survey) = (Vec::new(), Survey::default());
+    loop {
+        match reader.read_event().map_err(damaged)? {
+            Event::Start(element) => {
+                require_at_most("levels of nested XML elements", open.len() + 1, MAX_NESTING)
+                    .map_err(|cause| cause.to_string())?;
+                open.push(element);
+                text.clear();
+            }
+            Event::Text(piece) => text.push_str(&piece),
+            Event::CData(piece) => text.push_str(&piece),
+            Event::GeneralRef(entity) => {
+                text.push(entity.resolve_char_ref().map_err(damaged)?.unwrap_or('?'))
+            }
+            Event::End(end) => {
+                survey.take_from(&open, text.trim());
+                open.pop();
+                text.clear();
+                if end.local_name().as_ref() == "conePenetrometerSurvey" {
+                    if survey.values.is_none() {
+                        return Err("the test has no cptResult with values".into());
+                    }
+                    surveys.push(std::mem::take(&mut survey));
+                }
+            }
+            Event::Eof if open.is_empty() => return Ok(surveys),
+            Event::Eof => return Err("the XML is truncated".into()),
+            _ => {}
         }
-        Some(*depth)
-    };
-    text.split('<').skip(1).scan(0, step).max().unwrap_or(0)
+    }
 }
 
-fn is_named(node: &Node, name: &str) -> bool {
-    node.tag_name().name() == name
+impl Survey {
+    /// Keeps what the innermost of the `open` elements says.
+    fn take_from(&mut self, open: &[BytesStart], text: &str) {
+        let Some(element) = open.last() else { return };
+        let is_within = |name: &str| open.iter().any(|it| it.local_name().as_ref() == name);
+        let separator = |name: &str| {
+            let attribute = element.try_get_attribute(name).ok()??;
+            quick_xml::escape::unescape(&attribute.value).ok()?.chars().next()
+        };
+        match element.local_name().as_ref() {
+            "broId" => self.id = Some(text.into()),
+            "offset" if is_within("deliveredVerticalPosition") => {
+                self.setup.ground_level = number(text)
+            }
+            "coneSurfaceQuotient" => self.setup.area_ratio = number(text),
+            "predrilledDepth" => self.setup.pre_excavation = number(text),
+            // A dissipation test has values too, under another parent.
+            "values" if is_within("cptResult") => self.values = Some(text.into()),
+            "TextEncoding" if is_within("cptResult") => {
+                self.between_records = separator("blockSeparator").unwrap_or(self.between_records);
+                self.between_fields = separator("tokenSeparator").unwrap_or(self.between_fields);
+            }
+            _ => {}
+        }
+    }
 }
 
-fn named<'a, 'text>(within: Node<'a, 'text>, name: &str) -> impl Iterator<Item = Node<'a, 'text>> {
-    within.descendants().filter(move |node| is_named(node, name))
-}
-
-fn readings(survey: Node, area_ratio: Option<f64>) -> Result<Vec<ConeReading>, String> {
-    // A dissipation test has values too, under another parent.
-    let result = named(survey, "cptResult").next().ok_or("the test has no cptResult")?;
-    let values = named(result, "values").next().and_then(|values| values.text());
-    let separator = |name, usual| {
-        let encoding = named(result, "TextEncoding").next();
-        encoding.and_then(|it| it.attribute(name)?.chars().next()).unwrap_or(usual)
-    };
-    let (between_records, between_fields) =
-        (separator("blockSeparator", ';'), separator("tokenSeparator", ','));
-    let records = values.ok_or("the test has no values")?.split(between_records);
-
+fn readings(survey: &Survey, area_ratio: Option<f64>) -> Result<Vec<ConeReading>, String> {
+    let records = survey.values.as_deref().unwrap_or_default().split(survey.between_records);
     let (mut readings, mut correction) = (Vec::new(), 0.0);
     let mut fields = Vec::with_capacity(FIELDS + 1);
     let records = records.map(str::trim_ascii).filter(|record| !record.is_empty());
     // One reading too many is enough for the sounding to be refused.
     for (record, position) in records.zip(1..=MAX_READINGS + 1) {
         fields.clear();
-        fields.extend(record.split([between_fields]).take(FIELDS + 1));
+        fields.extend(record.split([survey.between_fields]).take(FIELDS + 1));
         if fields.len() != FIELDS {
             return Err(format!(
                 "record {position} does not have {FIELDS} values; is it truncated?"
