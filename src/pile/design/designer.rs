@@ -1,6 +1,6 @@
 //! How piles are to be designed: the methods, the code, the site's tests and the cross-check.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
@@ -22,7 +22,7 @@ use crate::pile::method::{Basis, PileMethod};
 use crate::pile::methods::Method;
 use crate::pile::settings::Settings;
 use crate::pile::settlement::LoadSettlement;
-use crate::{Error, Estimate, Result};
+use crate::{Error, Result};
 
 /// How piles are to be designed.
 ///
@@ -156,16 +156,18 @@ impl Designer {
         &self.settings
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn has_site_tests(&self) -> bool {
         self.tests.is_some()
     }
 
     /// The methods that run in any of `cases`, in their usual order.
+    #[cfg(feature = "cli")]
     pub(crate) fn method_names<'a>(
         &self,
         cases: impl Iterator<Item = &'a PileCase>,
     ) -> Vec<&'static str> {
-        let used: BTreeSet<_> =
+        let used: std::collections::BTreeSet<_> =
             cases.flat_map(|it| self.methods.in_profile(it)).map(|it| it.name()).collect();
         let names = self.methods.in_any_profile().into_iter().map(|method| method.name());
         names.filter(|name| used.contains(name)).collect()
@@ -258,7 +260,11 @@ impl Designer {
     }
 
     /// The learned estimate of each case before any site test, with the level of its interval.
-    pub(crate) fn learned(&self, cases: &[PileCase]) -> Option<(Vec<Option<Estimate>>, f64)> {
+    #[cfg(feature = "cli")]
+    pub(crate) fn learned(
+        &self,
+        cases: &[PileCase],
+    ) -> Option<(Vec<Option<crate::Estimate>>, f64)> {
         let cross_check = self.cross_check.as_ref()?;
         let estimates = cross_check.estimates(cases, None, &mut Vec::new()).ok()?;
         Some((estimates.into_iter().map(Result::ok).collect(), cross_check.level))

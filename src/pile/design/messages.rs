@@ -96,6 +96,11 @@ const SURCHARGE_WITHOUT_DRAG: NoteKind = NoteKind::warning(
     "surcharge-without-downdrag",
     "no layer is marked as settling, so the surcharge brings no drag",
 );
+const SURCHARGE_COUNTED: NoteKind = NoteKind::warning(
+    "surcharge-counted",
+    "the capacity is that once the ground has consolidated under the surcharge; with a design load, \
+     the surcharge would count only for drag",
+);
 const LOAD_FACTORED: NoteKind = NoteKind::warning(
     "working-load-factored",
     "a safety factor marks a working load, so for the code that load is multiplied by {factor}; \
@@ -288,6 +293,7 @@ impl Design {
     }
 
     /// Those of its notes that give a factor or a limit that was taken without being given.
+    #[cfg(feature = "cli")]
     pub(crate) fn assumptions(&self) -> &[Note] {
         &self.assumptions
     }
@@ -422,9 +428,10 @@ impl Design {
 }
 
 fn on_settling_ground(case: &PileCase) -> Option<Note> {
-    let Some(depth) = Downdrag::settling_depth(case) else {
-        return (case.surcharge() > 0.0).then(|| SURCHARGE_WITHOUT_DRAG.note());
-    };
+    if case.surcharge() > 0.0 {
+        return Some(SURCHARGE_COUNTED.note());
+    }
+    let depth = Downdrag::settling_depth(case)?;
     let mut settling = case.profile().spans(case.embedded_top(), depth);
     let layers = case.profile().layers();
     let (idle, ..) = settling.find(|&(index, ..)| !takes_friction(&layers[index]))?;
